@@ -1,0 +1,1 @@
+"""The detector behind other doors: HTTP, Ray and spaCy."""
