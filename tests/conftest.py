@@ -1,4 +1,5 @@
 import random
+import re
 import signal
 
 import pytest
@@ -32,6 +33,7 @@ NAMES = {
     "en": ["Rebels", "Acme", "Troops", "Paris", "Pirates"],
 }
 SMALL = {"size": 32, "epochs": 3, "rate": 0.01}
+SMALL_TRANSFORMER = {"epochs": 1, "rate": 0.01, "head_rate": 0.01, "frozen": 0, "mentions": 8}
 
 
 def make_corpus(lang, count=20, seed=0):
@@ -52,7 +54,8 @@ def train_small(documents, output, settings=(), **options):
     options = {"vectors": "none", "threads": 1, "on_note": None} | options
     if options.get("arch") == "tlnn":
         options.setdefault("lexicon", "none")
-    return eventspot.train(documents, output=output, settings=SMALL | dict(settings), **options)
+    small = SMALL_TRANSFORMER if options.get("encoder") else SMALL
+    return eventspot.train(documents, output=output, settings=small | dict(settings), **options)
 
 
 @pytest.fixture(scope="session", name="make_corpus")
@@ -83,6 +86,29 @@ def tiny_lexicon(tmp_path_factory):
 def tiny_model(tmp_path_factory, tiny_lexicon):
     folder = tmp_path_factory.mktemp("models") / "tiny"
     train_small(make_corpus("zh"), folder, arch="tlnn", lexicon=tiny_lexicon)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """An untrained BERT for both languages, which reads only 32 pieces at once."""
+    import torch
+    import transformers
+    from tokenizers import BertWordPieceTokenizer
+
+    folder = tmp_path_factory.mktemp("encoder")
+    words = {word for d in make_corpus("en") for word in re.findall(r"\w+|\S", d.text)}
+    letters = {letter for lang in FRAMES for d in make_corpus(lang) for letter in d.text}
+    kept = sorted(words - {"attacked"} | letters - {" "} | {"attack", "##ed"})
+    vocabulary = {p: n for n, p in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", *kept])}
+    pieces = BertWordPieceTokenizer(vocabulary, lowercase=False)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer).save_pretrained(folder)
+    config = transformers.BertConfig(
+        vocab_size=len(vocabulary), hidden_size=32, num_hidden_layers=1, num_attention_heads=2,
+        intermediate_size=32, max_position_embeddings=34, initializer_range=0.1,
+    )  # fmt: skip
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(folder)
     return folder
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from eventspot.runtime.detector import Detector, load
     from eventspot.runtime.evaluation import evaluate
     from eventspot.training.api import train
+    from eventspot.training.distillation.api import distill
     from eventspot.training.embedding.api import embed
 
 __version__ = "0.1.0"
@@ -22,6 +23,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "compare",
+    "distill",
     "embed",
     "evaluate",
     "load",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "Detector": "runtime.detector",
     "compare": "experiments.api",
+    "distill": "training.distillation.api",
     "embed": "training.embedding.api",
     "evaluate": "runtime.evaluation",
     "load": "runtime.detector",

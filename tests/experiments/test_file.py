@@ -4,7 +4,7 @@ import pytest
 
 from eventspot import InputError
 from eventspot.experiments.file import read_experiment
-from eventspot.training.plan import Request, chosen_settings
+from eventspot.training.plan import Request, resolved_settings
 
 SHIPPED = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))
 CLAIM = "[[claims]]\nname = 'c'\nsystem = 'A'\n"
@@ -27,7 +27,7 @@ def test_the_shipped_experiments_name_real_and_distinct_systems(path):
             )
             for recipe in recipes
         ]
-        assert len({repr(chosen_settings(request)) for request in requests}) == len(recipes) > 1
+        assert len({repr(resolved_settings(request)) for request in requests}) == len(recipes) > 1
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
-from eventspot.training.learner import one_pytorch_thread
+from eventspot.training.learner import pytorch_threads
 
 
 @pytest.fixture(autouse=True)
 def _one_thread():
-    with one_pytorch_thread():
+    with pytorch_threads(1):
         yield

@@ -11,6 +11,7 @@ from eventspot.models.architectures import names
 CASES = [f"{arch} zh default" for arch in names()] + [
     "tlnn en default",
     "hnn en default",
+    "transformer en default",
     "maxent en default",
     "dictionary en default",
     "dmcnn en default",
@@ -40,6 +41,8 @@ def trained(request, tmp_path_factory, make_corpus, train_small, tiny_lexicon):
     arch, lang, preset, *changes = request.param.split()
     folder, corpus = tmp_path_factory.mktemp("model"), make_corpus(lang)
     options = {"lexicon": tiny_lexicon} if arch == "tlnn" else {}
+    if arch == "transformer":  # PyTorch has no int8 to compare with
+        options, changes = {"encoder": request.getfixturevalue("tiny_encoder")}, ["int8=never"]
     # The published optimiser needs more steps than a test has.
     settings = {"optimizer": "adam"} | dict(change.split("=") for change in changes)
     detector = train_small(corpus, folder, settings, arch=arch, lang=lang, preset=preset, **options)

@@ -15,7 +15,7 @@ from eventspot.experiments.corpora import Data, Note, digest, read_corpus
 from eventspot.experiments.file import Problems
 from eventspot.experiments.schema import Experiment, Names, Recipe, listed
 from eventspot.lexicon.vectors import Vectors
-from eventspot.training.plan import Request, chosen_settings
+from eventspot.training.plan import Request, resolved_settings
 from eventspot.training.start import DEFAULT, NONE, Source, read_entries, read_pretrained
 
 Cell = tuple[str, str]  # a corpus and a system
@@ -108,7 +108,7 @@ def _runs(
 ) -> list[Run]:
     vectors, lexicon = resources.sources(recipe.vectors), resources.sources(recipe.lexicon)
     preset = recipe.preset or "default"
-    arch, settings = chosen_settings(
+    arch, settings = resolved_settings(
         Request(
             documents=data.splits["train"],
             arch=recipe.arch,

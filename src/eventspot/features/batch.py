@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eventspot.features.lattice import Lattice
+from eventspot.features.pieces import Pieces
+from eventspot.features.repeats import Repeats, find_repeats
 from eventspot.features.templates import SLOTS, lexical_features
 from eventspot.features.units import Units
 from eventspot.features.views import cut_bigrams, cut_covering_words, cut_letters, enclosing
@@ -91,6 +93,36 @@ class Batch:
     def mirror(self) -> Indexes:
         """[units] the unit that stands as far from its passage's other end."""
         return self.units.bounds[self.passage_of + 1] - 1 - self._positions
+
+    @cached_property
+    def _repeats(self) -> Repeats:
+        return find_repeats(self.units, self._featurizer.reading.unit)
+
+    @property
+    def repeated(self) -> Indexes:
+        """[mentions] a filler, then the units that their passage repeats."""
+        return self._repeats.units
+
+    @property
+    def mention_links(self) -> Indexes:
+        """[units, 2] a unit's previous and next mention in `repeated`, 0 for none."""
+        return self._repeats.links
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        assert self._featurizer.encoder
+        return self._featurizer.encoder(self.units, self._passages, self._featurizer.reading.unit)
+
+    @property
+    def piece_rows(self) -> Indexes:
+        """[units, 2] a unit's first and last piece, counted through all the windows."""
+        return self.pieces.rows
+
+    @property
+    def shares_piece(self) -> Floats:
+        """[units, 2] whether a unit shares a piece with the one before it, and the one after."""
+        shared = np.pad(self.piece_rows[1:, 0] == self.piece_rows[:-1, 1], 1)
+        return np.column_stack([shared[:-1], shared[1:]]).astype(np.float32)
 
     @cached_property
     def lattice(self) -> Lattice:

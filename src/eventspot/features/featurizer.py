@@ -12,6 +12,7 @@ from eventspot.document import Document
 from eventspot.features.batch import Batch
 from eventspot.features.forms import FormReader
 from eventspot.features.lattice import Matcher, SenseReader
+from eventspot.features.pieces import Encoder
 from eventspot.features.units import Unit, Units, cut_characters, cut_words, entry_form
 from eventspot.kernels.jit import Ints
 from eventspot.lexicon.arrays import Arrays, nested, pack_strings, under, unpack_strings
@@ -46,6 +47,7 @@ class Featurizer:
     view_keys: dict[str, list[str]] = field(default_factory=dict)  # the same, for `Batch`'s views
     # Left out of lattices but kept in the lexicon, which other models may start from.
     pruned_senses: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    encoder: Encoder | None = None
 
     def __call__(self, passages: Sequence[Passage]) -> Batch:
         return Batch(self.cut(passages), self, passages)
@@ -96,6 +98,7 @@ class Featurizer:
             **nested("vectors", self.vectors.to_arrays()),
             **nested("lexicon", self.lexicon.to_arrays()),
             **nested("sememes", {"codes": self.sememes.codes, "scales": self.sememes.scales}),
+            **nested("encoder", self.encoder.to_arrays() if self.encoder else {}),
         }
 
     @classmethod
@@ -110,4 +113,5 @@ class Featurizer:
             unpack_strings(arrays["sense_keys"]),
             {view: unpack_strings(keys) for view, keys in under("views", arrays).items()},
             arrays["pruned_senses"],
+            Encoder.from_arrays(own) if (own := under("encoder", arrays)) else None,
         )

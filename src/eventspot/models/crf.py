@@ -1,12 +1,22 @@
 """The sequence tagger's loss (Eq. 20-22), as a PyTorch layer over the compiled CRF."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from eventspot.kernels.crf import Chain
 from eventspot.kernels.jit import Ints
+
+
+class Expectation(NamedTuple):
+    """How often tags and transitions are expected, less how often a path of only O has them."""
+
+    cells: np.ndarray  # places in the flattened emissions
+    of_cells: np.ndarray
+    pairs: np.ndarray  # places in the flattened transitions
+    of_pairs: np.ndarray
 
 
 class Crf(nn.Module):
@@ -17,8 +27,16 @@ class Crf(nn.Module):
         self.chained = chained
         self.transitions = nn.Parameter(torch.zeros(tags + 1, tags + 1), requires_grad=chained)
 
-    def forward(self, emissions: Tensor, bounds: Ints, tags: Ints) -> Tensor:
-        """The negative log-likelihood, summed over the batch."""
+    def forward(self, emissions: Tensor, bounds: Ints, tags: Ints | Expectation) -> Tensor:
+        """The negative log-likelihood, summed over the batch. A path's score is linear in its
+        tags and transitions, so their expectation gives the mean over a teacher's paths."""
+        if isinstance(tags, Expectation):
+            cells, of_cells, pairs, of_pairs = (
+                torch.from_numpy(a).to(emissions.device) for a in tags
+            )
+            gain = emissions.flatten().index_select(0, cells) @ of_cells
+            gain = gain + self.transitions.flatten().index_select(0, pairs) @ of_pairs
+            return self(emissions, bounds, np.zeros(len(emissions), np.int32)) - gain
         if self.chained:
             return _ChainLoss.apply(emissions.float(), self.transitions, bounds, tags)
         gold = torch.from_numpy(tags).to(emissions.device, torch.int64)

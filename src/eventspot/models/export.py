@@ -5,6 +5,7 @@ import warnings
 
 import onnx
 import torch
+from torch import nn
 
 from eventspot.features.batch import Batch
 from eventspot.models.network import Tagger
@@ -30,21 +31,26 @@ def export_graphs(network: Tagger, example: Batch) -> dict[str, tuple[bytes, lis
                 dynamic_axes=axes | {"result": {0: "results"}},
                 opset_version=18,
                 do_constant_folding=False,
-                keep_initializers_as_inputs=True,  # or else equal weights would share a name
+                export_params=False,
                 dynamo=False,
             )
-        graphs[prefix] = _without_weights(onnx.load_from_string(stream.getvalue()))
+        graphs[prefix] = _with_external_weights(onnx.load_from_string(stream.getvalue()), part)
     return graphs
 
 
-def _without_weights(model: onnx.ModelProto) -> tuple[bytes, list[str]]:
-    weights = {tensor.name for tensor in model.graph.initializer}
-    inputs = [value for value in model.graph.input if value.name not in weights]
-    del model.graph.input[:]
-    model.graph.input.extend(inputs)
-    for tensor in model.graph.initializer:
-        onnx.external_data_helper.set_external_data(tensor, "weights")
-        tensor.ClearField("raw_data")
+def _with_external_weights(model: onnx.ModelProto, part: nn.Module) -> tuple[bytes, list[str]]:
+    """The exporter made them inputs, which a runtime could not prepare in advance."""
+    state = part.state_dict()
+    weights = [value for value in model.graph.input if value.name in state]
+    for value in weights:
+        model.graph.input.remove(value)
+        model.graph.initializer.add(
+            name=value.name,
+            data_type=value.type.tensor_type.elem_type,
+            dims=state[value.name].shape,
+            data_location=onnx.TensorProto.EXTERNAL,
+            external_data=[{"key": "location", "value": "weights"}],
+        )
     for node in model.graph.node:
         node.ClearField("doc_string")  # it would name files on this machine
-    return model.SerializeToString(), sorted(weights)
+    return model.SerializeToString(), sorted(value.name for value in weights)

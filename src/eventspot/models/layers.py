@@ -73,6 +73,22 @@ def take(values: Tensor, places: Tensor) -> Tensor:
     return values.index_select(0, places.flatten()).view(*places.shape, values.shape[1])
 
 
+class Mentions(nn.Module):
+    """What the previous and the next mention of a unit say, or zeros where it has none."""
+
+    def __init__(self, *, inputs: int, size: int) -> None:
+        super().__init__()
+        self.earlier, self.later = Linear(inputs, size), Linear(inputs, size)
+
+    def forward(self, states: Tensor, repeated: Tensor, links: Tensor) -> Tensor:
+        mentions = take(states, repeated)
+        earlier, later = (
+            nn.functional.pad(side(mentions)[1:], (0, 0, 1, 0))
+            for side in (self.earlier, self.later)
+        )
+        return take(earlier, links[:, 0]) + take(later, links[:, 1])
+
+
 class BiLstm(nn.Module):
     """Two LSTMs over a padded grid. The second reads each passage mirrored, so padding is last."""
 

@@ -26,16 +26,21 @@ class Sizes(NamedTuple):
     tags: int
     entries: int = 0  # of the lexicon
     views: Mapping[str, int] = {}  # keys in the learned table of each view
+    encoder: str = ""  # a transformer's configuration
 
     @classmethod
     def of(cls, featurizer: Featurizer, tags: Tags) -> "Sizes":
         keys = len(featurizer.form_keys), len(featurizer.sense_keys)
         views = {view: len(own) for view, own in featurizer.view_keys.items()}
-        return cls(featurizer.vectors.width, *keys, len(tags), len(featurizer.lexicon.words), views)
+        entries = len(featurizer.lexicon.words)
+        encoder = featurizer.encoder.config if featurizer.encoder else ""
+        return cls(featurizer.vectors.width, *keys, len(tags), entries, views, encoder)
 
 
 class Tagger(nn.Module):
     """`forward` names attributes of `Batch` as its parameters, and returns `[units, tags]`."""
+
+    exact = False  # in detection, no precision may be traded for speed
 
     def __init__(self, settings: CommonSettings, sizes: Sizes) -> None:
         super().__init__()
@@ -45,7 +50,7 @@ class Tagger(nn.Module):
         return self(**self.inputs(self, batch))
 
     def loss(self, batch: Batch, gold: Ints) -> Tensor:
-        """Summed over the batch, given each unit's tag."""
+        """Summed over the batch, given each unit's tag. A student takes an `Expectation` too."""
         return self.crf(self.emissions(batch), batch.units.bounds, gold)
 
     def count(self, featurizer: Featurizer, tags: Tags, examples: Sequence[Tagged]) -> None:

@@ -15,6 +15,9 @@ Amount = Annotated[float, Meta(ge=0)]
 class CommonSettings(Reading, kw_only=True):
     reads_vectors: ClassVar[bool] = True
     lists_triggers: ClassVar[bool] = False  # the training triggers are its whole lexicon
+    # A small corpus gets smaller batches, and then several passes, to make an epoch this long.
+    fewest_steps: ClassVar[int] = 60
+    smallest_batch: ClassVar[int] = 150
 
     # Inputs
     size: Size = 96  # of a unit's vector inside the network
@@ -43,6 +46,13 @@ class CommonSettings(Reading, kw_only=True):
     batch: Size = 1500  # units
     epochs: Size = 40
     patience: Size = 5
+
+    def rate_of(self, parameter: str) -> float:
+        return self.rate * self.table_rate if parameter.endswith("table") else self.rate
+
+    def schedule(self, epoch: int, progress: float) -> float:
+        """The share of its rate that a step takes, when this much of the epoch is done."""
+        return (1 - self.decay) ** (epoch - 1)
 
     def views(self) -> list[str]:
         """The attributes of `Batch` that the network reads and that need a vocabulary."""

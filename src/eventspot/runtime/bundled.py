@@ -8,6 +8,7 @@ from eventspot.document import ModelError
 from eventspot.lexicon.arrays import Arrays, under
 from eventspot.lexicon.entries import Lexicon
 from eventspot.runtime.folder import FEATURES, MANIFEST, ModelFolder
+from eventspot.runtime.hub import REPOSITORY, fetch_model
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 _STARTS = {"zh": "zh-finance", "en": "en-general", "es": "es-vectors.safetensors"}
@@ -17,15 +18,21 @@ def bundled_names() -> list[str]:
     return sorted(manifest.parent.name for manifest in BUNDLED.glob(f"*/{MANIFEST}"))
 
 
-def find_model(model: str | Path) -> ModelFolder:
-    """A model folder at that path, or else the bundled model of that name."""
+def find_model(model: str | Path, revision: str | None = None) -> ModelFolder:
+    """A model folder at that path, or else the bundled model or the repository of that name."""
     path = Path(model).expanduser()
+    remote = REPOSITORY.fullmatch(model) if isinstance(model, str) else None
+    # A slip in a path, under a folder that is here, must not fetch a stranger's model.
+    if remote and (revision or remote["revision"] or not path.parent.is_dir()):
+        return fetch_model(remote["name"], revision or remote["revision"])
+    if revision:
+        raise ModelError(f"Only a Hugging Face repository has revisions, and {model} is not one.")
     if str(model) in bundled_names() and not (path / MANIFEST).is_file():
         path = BUNDLED / model
     if not path.exists():
         raise ModelError(
-            f"There is no model {str(model)!r}. Give a model folder, or one of: "
-            f"{', '.join(bundled_names())}."
+            f"There is no model {str(model)!r}. Give a model folder, a Hugging Face repository "
+            f"(OWNER/NAME@main), or one of: {', '.join(bundled_names())}."
         )
     return ModelFolder(path)
 

@@ -1,6 +1,8 @@
 """From tag scores to events."""
 
+import copy
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from eventspot.features.tags import Tags
 from eventspot.features.units import Units
 from eventspot.kernels.crf import Chain
 from eventspot.kernels.jit import Doubles, Floats
+from eventspot.runtime.calibration import NO_CHANGE, Calibration
 from eventspot.text.passages import Passage
 
 LOWEST_SCORE = 1e-4  # below this, a score is no more than rounding
@@ -19,17 +22,27 @@ Typed = tuple[int, int, str]  # first unit, last unit, type
 
 
 class Decoder:
-    """A score is the CRF's probability that exactly this span has this type."""
+    """A score is the CRF's probability that exactly this span has this type, once calibrated."""
+
+    calibration: Calibration = NO_CHANGE
+    overlapping = False
 
     def __init__(self, tags: Tags, transitions: Floats, *, viterbi: bool) -> None:
         self.tags = tags
         self._chain, self._viterbi = Chain(transitions), viterbi
 
+    def by_label(self) -> "Decoder":
+        """A decoder that reports all it considers: spans that overlap, and each label, by its
+        number, instead of each type."""
+        decoder = copy.copy(self)
+        decoder.tags = Tags([str(number)] for number in range(len(self.tags.labels)))
+        decoder.overlapping, decoder._viterbi = True, False
+        return decoder
+
     def __call__(
         self, emissions: Floats, units: Units, passages: Sequence[Passage], threshold: float
     ) -> list[list[Candidate]]:
-        # A little lower, since the threshold applies to the score as it is reported.
-        lowest = max(threshold - 10.0**-_DIGITS, LOWEST_SCORE)
+        lowest = _lowest_raw(self.calibration, threshold)
         spans = self._spans(emissions, units, lowest)
         firsts, lasts, kinds = spans[:, :3].T.astype(np.int64)
         chosen = self._best(emissions, units) if self._viterbi else None
@@ -37,8 +50,9 @@ class Decoder:
         found: list[list[Candidate]] = [[] for _ in passages]
         owners = np.searchsorted(units.bounds, firsts, "right") - 1
         columns = (owners, firsts, lasts, units.starts[firsts], units.ends[lasts], kinds)
+        scores = self.calibration(spans[:, 3]).round(_DIGITS)
         for owner, first, last, start, end, kind, score in zip(
-            *(column.tolist() for column in (*columns, spans[:, 3].round(_DIGITS))), strict=True
+            *(column.tolist() for column in (*columns, scores)), strict=True
         ):
             passage, name = passages[owner], self.tags.types[kind]
             start, end = start + passage.offset, end + passage.offset
@@ -56,7 +70,13 @@ class Decoder:
         return {(first, last, kind) for first, last, label in path for kind in label}
 
 
-def events_of(text: str, candidates: list[Candidate]) -> list[Event]:
+@lru_cache
+def _lowest_raw(calibration: Calibration, threshold: float) -> float:
+    """A little lower, since the threshold applies to the score as it is reported."""
+    return max(calibration.undone(threshold - 10.0**-_DIGITS), LOWEST_SCORE)
+
+
+def events_of(text: str, candidates: list[Candidate], overlapping: bool = False) -> list[Event]:
     """Of overlapping spans, the one with the highest score wins, with all its types."""
     if len(candidates) > 1:
         taken = bytearray(len(text))
@@ -64,7 +84,7 @@ def events_of(text: str, candidates: list[Candidate]) -> list[Event]:
         kept: dict[tuple[int, int, str], Candidate] = {}
         for candidate in sorted(candidates, key=lambda candidate: -candidate[3]):
             start, end, kind, _ = candidate
-            if (start, end) in spans or taken.find(1, start, end) < 0:
+            if (start, end) in spans or overlapping or taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
                 spans.add((start, end))
                 kept.setdefault((start, end, kind), candidate)

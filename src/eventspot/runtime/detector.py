@@ -115,7 +115,7 @@ class Detector:
                 job.candidates += candidates
             for job in chunk.finished:
                 if job.error is None:
-                    events = events_of(job.document.text, job.candidates)
+                    events = events_of(job.document.text, job.candidates, self.decoder.overlapping)
                     yield msgspec.structs.replace(job.document, events=events)
                 elif on_error:
                     on_error(job.document, job.error)
@@ -148,7 +148,7 @@ class Detector:
             yield chunk
 
     def _job(self, text: Text) -> _Job:
-        document = _as_document(text)
+        document = as_document(text)
         script = self._script_check and self._script_check.foreign_script(document.text)
         if not script:
             return _Job(document)
@@ -181,7 +181,7 @@ def by_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
         start += count
 
 
-def _as_document(text: Text) -> Document:
+def as_document(text: Text) -> Document:
     if isinstance(text, str):
         return Document(text)
     if isinstance(text, Document) and isinstance(text.text, str):
@@ -195,10 +195,17 @@ def _as_document(text: Text) -> Document:
     return next(as_documents([text]))
 
 
-def load(model: str | Path, threads: int | None = None, device: str = "cpu") -> Detector:
-    """Opens a bundled model by name, or a model folder. A device other than `cpu` needs PyTorch."""
+def load(
+    model: str | Path,
+    threads: int | None = None,
+    device: str = "cpu",
+    *,
+    revision: str | None = None,
+) -> Detector:
+    """Opens a bundled model by name, a model folder, or a Hugging Face repository at a branch, tag
+    or commit. A device other than `cpu` needs PyTorch."""
     threads = thread_count(threads)
-    folder = find_model(model)
+    folder = find_model(model, revision)
     try:
         return _detector(folder, threads, device)
     except (EventspotError, OSError):
@@ -228,6 +235,7 @@ def _detector(folder: ModelFolder, threads: int, device: str) -> Detector:
 
         scorer = TorchScorer(saved_network(manifest, Sizes.of(featurizer, tags), weights), device)
     decoder = decoder_for(manifest.arch, manifest.settings, tags, transitions)
+    decoder.calibration = manifest.calibration
     return Detector(
         featurizer,
         scorer,

@@ -16,8 +16,9 @@ from safetensors.numpy import load
 from eventspot.document import ModelError
 from eventspot.formats.outputs import atomic_file
 from eventspot.lexicon.arrays import Arrays
+from eventspot.runtime.calibration import NO_CHANGE, Calibration
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 CARD = "README.md"
 FEATURES = "features.safetensors"
@@ -32,6 +33,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     labels: list[list[str]]
     scripts: list[str]
     threshold: float
+    calibration: Calibration = NO_CHANGE
     training: dict[str, Any]  # what the card reports
     graphs: dict[str, list[str]]  # the weights that each ONNX graph takes, by their common prefix
     files: dict[str, str] = {}  # each part's file
@@ -82,6 +84,9 @@ class ModelFolder:
 
     def arrays(self, part: str) -> Arrays:
         return load(self.read(part))
+
+    def graph(self, prefix: str) -> tuple[bytes, list[str]]:
+        return self.read(graph_part(prefix)), self.manifest.graphs[prefix]
 
 
 def save_model(path: Path, manifest: Manifest, parts: Mapping[str, bytes], card: str) -> None:

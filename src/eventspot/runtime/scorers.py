@@ -14,28 +14,27 @@ from eventspot.kernels.jit import Floats, Ints
 from eventspot.kernels.lattice import Scan, Weights
 from eventspot.kernels.matmul import aligned
 from eventspot.lexicon.arrays import Arrays
-from eventspot.runtime.folder import ModelFolder, graph_part
+from eventspot.runtime.folder import ModelFolder
 
 Scorer = Callable[[Batch], Floats]
+Graphs = Callable[[str], tuple[bytes, list[str]]]  # by prefix, with the names of its weights
 
 
 class Graph:
     """An exported part of a network. It runs on the calling thread."""
 
-    def __init__(self, folder: ModelFolder, weights: Arrays, prefix: str = "") -> None:
+    def __init__(self, graphs: Graphs, weights: Arrays, prefix: str = "") -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
         options.log_severity_level = 4
-        names = folder.manifest.graphs[prefix]
+        graph, names = graphs(prefix)
         self._weights = [
             onnxruntime.OrtValue.ortvalue_from_numpy(weights[prefix + n]) for n in names
         ]
         options.add_external_initializers(names, self._weights)
-        self._session = onnxruntime.InferenceSession(
-            folder.read(graph_part(prefix)), options, ["CPUExecutionProvider"]
-        )
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [value.name for value in self._session.get_inputs()]
 
     def __call__(self, batch: Batch, **given: Any) -> Floats:
@@ -50,7 +49,7 @@ class LatticeScorer:
 
     def __init__(self, folder: ModelFolder, weights: Arrays, featurizer: Featurizer) -> None:
         self._forms, self._senses, self._head = (
-            Graph(folder, weights, prefix) for prefix in ("forms.", "senses.", "head.")
+            Graph(folder.graph, weights, prefix) for prefix in ("forms.", "senses.", "head.")
         )
         self._directions = [
             Weights(*(aligned(weights[f"lattice.{n}.{name}"]) for name in Weights._fields))
@@ -92,7 +91,21 @@ class LatticeScorer:
         return self._head(batch, states=np.hstack(states))
 
 
+class EncoderScorer:
+    """A transformer reads each window alone. That pads nothing, and rounding to integers then
+    cannot make a result depend on the rest of the batch."""
+
+    def __init__(self, graphs: Graphs, weights: Arrays) -> None:
+        self._encoder, self._head = (Graph(graphs, weights, p) for p in ("encoder.", "head."))
+
+    def __call__(self, batch: Batch) -> Floats:
+        states = [self._encoder(batch, ids=window) for window in batch.pieces.windows]
+        return self._head(batch, states=np.concatenate(states))
+
+
 def cpu_scorer(folder: ModelFolder, weights: Arrays, featurizer: Featurizer) -> Scorer:
+    if featurizer.encoder:
+        return EncoderScorer(folder.graph, weights)
     if folder.manifest.settings["lattice"]:
         return LatticeScorer(folder, weights, featurizer)
-    return Graph(folder, weights)
+    return Graph(folder.graph, weights)

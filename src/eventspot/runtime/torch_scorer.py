@@ -20,6 +20,11 @@ def usable_device(name: str) -> torch.device:
         raise InputError(f"Cannot use the device {name!r} ({reason}). Try --device cpu.") from None
 
 
+def default_device(transformer: bool) -> str:
+    """Only a transformer is large enough to be faster on a GPU than in the compiled kernels."""
+    return "cuda" if transformer and torch.cuda.is_available() else "cpu"
+
+
 def load_weights(network: Tagger, weights: Arrays) -> None:
     network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
 
@@ -28,6 +33,7 @@ def saved_network(manifest: Manifest, sizes: Sizes, weights: Arrays) -> Tagger:
     module = architecture(manifest.arch)
     network: Tagger = module.Network(msgspec.convert(manifest.settings, module.Settings), sizes)
     load_weights(network, weights)
+    network.exact = True
     return network
 
 

@@ -10,7 +10,7 @@ _SCALES = ":scales"
 def compact(weights: Arrays) -> Arrays:
     stored: Arrays = {}
     for name, weight in weights.items():
-        if name.endswith("table"):
+        if name.endswith(("table", "word_embeddings.weight")):
             stored[name], stored[name + _SCALES] = quantised(weight)
         else:
             stored[name] = weight.astype(np.float16)

@@ -3,7 +3,13 @@
 from eventspot.scoring.analyses import Analysis, by_novelty, by_polysemy, by_word_boundary
 from eventspot.scoring.corpus import Inspection, inspect
 from eventspot.scoring.counts import Average, Counts
-from eventspot.scoring.curve import Curve, best_threshold, precision_recall_curve
+from eventspot.scoring.curve import (
+    Curve,
+    best_threshold,
+    calibration_error,
+    precision_recall_curve,
+    scored_outcomes,
+)
 from eventspot.scoring.evaluation import Evaluation
 from eventspot.scoring.judgement import Judgement, judge
 from eventspot.scoring.mistakes import count_confusions, find_mistakes
@@ -29,6 +35,7 @@ __all__ = [
     "by_novelty",
     "by_polysemy",
     "by_word_boundary",
+    "calibration_error",
     "count_confusions",
     "find_mistakes",
     "inspect",
@@ -39,4 +46,5 @@ __all__ = [
     "precision_recall_curve",
     "render_report",
     "score",
+    "scored_outcomes",
 ]

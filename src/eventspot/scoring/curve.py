@@ -12,6 +12,7 @@ from eventspot.scoring.judgement import Judgement, judge
 from eventspot.scoring.outcomes import score_of
 
 _THRESHOLD_WHEN_NOTHING_IS_RIGHT = 0.5
+_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,28 @@ class Curve:
         return float(self.thresholds[point : point + 2].mean()), self.counts(point)
 
 
+def scored_outcomes(judgement: Judgement) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each prediction's score, and its credit in classification."""
+    pairs = [
+        (score_of(outcome.predicted), outcome.gain)
+        for outcome in judgement.outcomes("classification")
+        if outcome.predicted is not None
+    ]
+    scores, gains = np.array(pairs, np.float64).reshape(-1, 2).T
+    return scores, gains
+
+
+def calibration_error(judgement: Judgement) -> float:
+    """The gap between mean score and precision in ten equal bins, weighted by their counts."""
+    scores, gains = scored_outcomes(judgement)
+    bins = np.minimum(scores * _BINS, _BINS - 1).astype(np.int64).clip(0)
+    return float(np.abs(np.bincount(bins, weights=scores - gains)).sum() / max(len(scores), 1))
+
+
 def precision_recall_curve(judgement: Judgement) -> Curve:
-    scores, gains, gold = [], [], 0
-    for outcome in judgement.outcomes("classification"):
-        gold += outcome.gold is not None
-        if outcome.predicted is not None:
-            scores.append(score_of(outcome.predicted))
-            gains.append(outcome.gain)
-    rising, point = np.unique(np.array(scores, dtype=np.float64), return_inverse=True)
+    scores, gains = scored_outcomes(judgement)
+    gold = sum(outcome.gold is not None for outcome in judgement.outcomes("classification"))
+    rising, point = np.unique(scores, return_inverse=True)
     correct = np.bincount(point, weights=gains)[::-1].cumsum(dtype=np.float64)
     return Curve(rising[::-1], correct, np.bincount(point)[::-1].cumsum(), gold)
 

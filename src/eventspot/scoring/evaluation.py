@@ -10,7 +10,7 @@ import msgspec
 from eventspot.document import Document, InputError
 from eventspot.scoring.analyses import Analysis, by_novelty, by_polysemy, by_word_boundary
 from eventspot.scoring.counts import Average, Counts
-from eventspot.scoring.curve import Curve, precision_recall_curve
+from eventspot.scoring.curve import Curve, calibration_error, precision_recall_curve
 from eventspot.scoring.judgement import TASKS, Judgement, Task, judge
 from eventspot.scoring.mistakes import Mistake, find_mistakes
 from eventspot.scoring.outcomes import score_of
@@ -117,6 +117,12 @@ class Evaluation:
         return precision_recall_curve(whole)
 
     @cached_property
+    def calibration_error(self) -> float | None:
+        """Of the predictions that count. None unless they all have scores."""
+        scores = [e.score for document in self.predicted for e in document.events]
+        return calibration_error(self.judgement) if scores and None not in scores else None
+
+    @cached_property
     def mistakes(self) -> list[Mistake]:
         return find_mistakes(self.judgement)
 
@@ -156,6 +162,7 @@ class Evaluation:
             "macro": self.macro,
             "types": {name: counts.to_dict() for name, counts in self.types.items()},
             "intervals": self.intervals,
+            "calibration_error": self.calibration_error,
         }
         if self.document_macro:
             result["document_macro"] = self.document_macro

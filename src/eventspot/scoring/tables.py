@@ -53,11 +53,14 @@ def overall_table(evaluation: Evaluation) -> Table:
         f"{task}, macro by document": mean for task, mean in evaluation.document_macro.items()
     }
     rows += [[name, *_scores(mean), "", "", "", ""] for name, mean in averages.items()]
+    caption = evaluation.judgement.scorer.rule
+    if evaluation.calibration_error is not None:
+        caption += f" Expected calibration error: {evaluation.calibration_error:.3f}."
     return Table(
         _title("Scores", evaluation),
         ["", *_SCORES, f"F1 {_INTERVAL}", *_COUNTS],
         rows,
-        evaluation.judgement.scorer.rule,
+        caption,
     )
 
 

@@ -16,6 +16,11 @@ from eventspot.text.scripts import language_code
 from eventspot.training.checkpoint import check_folder
 
 Sources = str | Path | Sequence[str | Path]
+Note = Callable[[str], None]
+
+
+def to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def train(
@@ -24,6 +29,7 @@ def train(
     *,
     output: str | Path,
     arch: str | None = None,
+    encoder: str | Path | None = None,
     lang: str | None = None,
     preset: str = "default",
     seed: int = 0,
@@ -37,8 +43,8 @@ def train(
     overwrite: bool = False,
     resume: bool = False,
     threads: int | None = None,
-    device: str = "cpu",
-    on_note: Callable[[str], None] | None = lambda message: print(message, file=sys.stderr),
+    device: str | None = None,
+    on_note: Note | None = to_stderr,
 ) -> Detector:
     """Trains a model, saves it in `output`, and returns its detector.
 
@@ -46,6 +52,7 @@ def train(
         corpus: A path, or documents. For a file that needs options, pass `eventspot.read(...)`.
         dev: Chooses the epoch and threshold. By default a tenth of the corpus.
         arch: By default the best for the language.
+        encoder: A Hugging Face encoder to fine-tune: a repository, or a folder.
         lang: By default recognised from the text.
         preset: `default`, or `paper` for the published settings.
         settings: Changes to the preset, such as `{"epochs": 10}`.
@@ -55,20 +62,20 @@ def train(
         background: Text to learn as event-free, to cut false alarms.
         about: The data's source and terms, for the model card.
         command: How the model was made, for the model card.
+        device: By default the CPU, or a GPU for a transformer if there is one.
         on_note: Takes each line of progress. `None` for silence.
     """
-    if not all(map(importlib.util.find_spec, ("torch", "onnx", "opencc", "simplemma"))):
-        raise MissingExtraError("Training", "train")
-    from eventspot.runtime.torch_scorer import usable_device
+    output = Path(output)
+    threads = check_run(output, seed, threads, device, overwrite=overwrite, resume=resume)
     from eventspot.training.loop import fit
     from eventspot.training.plan import Request, plan
 
-    threads = thread_count(threads)
-    usable_device(device)
-    if not 0 <= seed < 2**32:
-        raise InputError(f"The seed must lie between 0 and {2**32 - 1}.")
-    output = Path(output)
-    check_folder(output, overwrite=overwrite, resume=resume)
+    if encoder is not None:
+        if arch not in (None, "transformer"):
+            raise InputError(f"--encoder trains a transformer, not {arch}. Leave out one of them.")
+        if init is not None:
+            raise InputError("A model given with --init brings its encoder. Leave out --encoder.")
+        arch, settings = "transformer", {**(settings or {}), "encoder": str(encoder)}
     request = Request(
         documents=labelled_corpus(corpus, "the corpus"),
         dev=None if dev is None else labelled_corpus(dev, "dev"),
@@ -85,7 +92,28 @@ def train(
     )
     run = plan(request, on_note or (lambda _: None))
     fit(run, output, resume=resume, device=device, threads=threads, note=on_note)
-    return load(output.resolve(), threads, device)
+    return load(output.resolve(), threads, device or "cpu")
+
+
+def check_run(
+    output: Path,
+    seed: int,
+    threads: int | None,
+    device: str | None,
+    *,
+    overwrite: bool,
+    resume: bool,
+) -> int:
+    """What can be refused before any data is read. Returns the number of threads."""
+    if not all(map(importlib.util.find_spec, ("torch", "onnx", "opencc", "simplemma"))):
+        raise MissingExtraError("Training", "train")
+    from eventspot.runtime.torch_scorer import usable_device
+
+    usable_device(device or "cpu")
+    if not 0 <= seed < 2**32:
+        raise InputError(f"The seed must lie between 0 and {2**32 - 1}.")
+    check_folder(output, overwrite=overwrite, resume=resume)
+    return thread_count(threads)
 
 
 def labelled_corpus(corpus: Corpus, role: str) -> list[Document]:

@@ -1,6 +1,7 @@
 """The model card, written from the manifest."""
 
 import re
+from pathlib import Path
 
 from eventspot.runtime.folder import Manifest
 
@@ -12,6 +13,11 @@ def _code(text: str) -> str:
     return f"{fence}{space}{' '.join(text.split())}{space}{fence}"
 
 
+def public_name(source: str) -> str:
+    """Cards get shared, so an absolute path loses its folders."""
+    return Path(source).name if Path(source).is_absolute() else source
+
+
 def render_card(manifest: Manifest) -> str:
     facts, settings = manifest.training, manifest.settings
     types = sorted({kind for label in manifest.labels for kind in label})
@@ -20,6 +26,12 @@ def render_card(manifest: Manifest) -> str:
     about = (
         facts["about"] or "The data's source and terms were not stated (`--about` records them)."
     )
+    taught = ""
+    if teachers := facts.get("teachers"):
+        taught = (
+            f"\nIt learned from the scores of {', '.join(map(_code, teachers))}. Of the documents "
+            f"below, {facts['model_labelled']:,} are sentences that are only model-labelled.\n"
+        )
     return f"""# An eventspot model: {manifest.arch}, {settings["lang"]}, {len(types)} event types
 
 {about.strip()}
@@ -29,7 +41,7 @@ def render_card(manifest: Manifest) -> str:
 {", ".join(map(_code, types))}
 
 ## Training
-{made}
+{made}{taught}
 | | |
 |---|---|
 | Documents | {facts["documents"]:,} |

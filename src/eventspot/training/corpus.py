@@ -21,7 +21,7 @@ def hold_out(
     if sum(len(document.events) for document in documents) < FEWEST_TO_SPLIT:
         return documents, []
     if len(documents) < _FEWEST_DOCUMENTS:
-        documents = [part for document in documents for part in _sentences(document, lang)]
+        documents = [part for document in documents for part in sentences_of(document, lang)]
     held: set[str] = set()
     for eventful in (True, False):
         texts = list({d.text: None for d in documents if bool(d.events) == eventful})
@@ -32,7 +32,7 @@ def hold_out(
     return [document for document in documents if document.text not in held], dev
 
 
-def _sentences(document: Document, lang: str) -> Iterator[Document]:
+def sentences_of(document: Document, lang: str) -> Iterator[Document]:
     """A document cut at each sentence start, with every trigger in the part where it begins."""
     spans = document.sentences or sentence_spans(document.text, lang)
     cuts = sorted({0, *(start for start, _ in spans[1:]), len(document.text)})

@@ -3,18 +3,31 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 from eventspot.document import Document, Event, Span
 from eventspot.features.featurizer import Featurizer
 from eventspot.features.tags import Label
 from eventspot.text.passages import Passage
+from eventspot.training.targets import Guess
+
+Guesses = dict[tuple[int, int, Label], float]  # the probability of each start, end and label
+_Spanning = TypeVar("_Spanning", bound=tuple)
 
 
 class Example(NamedTuple):
     passage: Passage
     length: int  # in units
     triggers: list[tuple[int, int, Label]]  # first unit, last unit, types
+
+
+def labels_by_span(document: Document) -> dict[Span, Label]:
+    types: dict[Span, set[str]] = defaultdict(set)
+    for event in document.events:
+        if not event.fragments:
+            types[event.start, event.end].add(event.type)
+    return {span: tuple(sorted(own)) for span, own in types.items()}
 
 
 class Misfit(NamedTuple):
@@ -32,19 +45,14 @@ def make_examples(
     offsets = _unit_offsets([passage for passages in owned for passage in passages], featurizer)
     examples, misfits = [], []
     for number, (document, passages) in enumerate(zip(documents, owned, strict=True), 1):
-        types: dict[Span, set[str]] = defaultdict(set)
-        for event in document.events:
-            if not event.fragments:
-                types[event.start, event.end].add(event.type)
+        types = labels_by_span(document)
         spans = sorted(types, key=lambda span: (span[0], -span[1]))  # the longer of two goes first
         reasons: dict[Span, str | None] = {}
         for passage in passages:
             firsts, lasts = next(offsets)
             low, high = passage.offset, passage.offset + len(passage.text)
             triggers: list[tuple[int, int, Label]] = []
-            for start, end in spans[
-                bisect_left(spans, low, key=_start) : bisect_left(spans, high, key=_start)
-            ]:
+            for start, end in _starting_in(spans, passage):
                 first, last = firsts.get(start - low), lasts.get(end - low)
                 reason = None
                 if end > high:
@@ -56,7 +64,7 @@ def make_examples(
                 elif triggers and first <= triggers[-1][1]:
                     reason = "overlap another trigger"
                 else:
-                    triggers.append((first, last, tuple(sorted(types[start, end]))))
+                    triggers.append((first, last, types[start, end]))
                 if passage.own[0] <= start < passage.own[1]:
                     reasons[start, end] = reason
             if firsts:
@@ -69,11 +77,36 @@ def make_examples(
     return examples, misfits
 
 
+def soft_triggers(
+    documents: Sequence[Document], guesses: Sequence[Guesses], featurizer: Featurizer
+) -> list[list[Guess]]:
+    """For each example of these documents, the guesses that fit its units."""
+    owned = [list(featurizer.split(document)) for document in documents]
+    offsets = _unit_offsets([passage for passages in owned for passage in passages], featurizer)
+    soft = []
+    for passages, own in zip(owned, guesses, strict=True):
+        spans = sorted(own)
+        for passage, (firsts, lasts) in zip(passages, offsets, strict=False):
+            low = passage.offset
+            fitting = [
+                (firsts[start - low], lasts[end - low], label, own[start, end, label])
+                for start, end, label in _starting_in(spans, passage)
+                if start - low in firsts and end - low in lasts
+            ]
+            if firsts:
+                soft.append(fitting)
+    return soft
+
+
 _CROSSES = "do not lie within one sentence"
 
 
-def _start(span: Span) -> int:
-    return span[0]
+def _starting_in(spans: list[_Spanning], passage: Passage) -> list[_Spanning]:
+    low, high = (
+        bisect_left(spans, offset, key=itemgetter(0))
+        for offset in (passage.offset, passage.offset + len(passage.text))
+    )
+    return spans[low:high]
 
 
 def _unit_offsets(

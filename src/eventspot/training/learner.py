@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,9 +20,8 @@ from eventspot.models.noise import seed_thread
 from eventspot.models.settings import CommonSettings
 from eventspot.runtime.detector import by_length
 from eventspot.training.examples import Example
+from eventspot.training.targets import Guess, expectation, joined
 
-_FEWEST_STEPS = 60  # in an epoch; a small corpus gets smaller batches, then several passes
-_SMALLEST_BATCH = 150
 _SMALLEST_SHARE = 300  # units of a batch that are worth a thread
 _SORTED_BATCHES = 16  # batches are of like length within a pool this large, to cut padding
 _STEPS_PER_AVERAGE = 4
@@ -29,11 +29,11 @@ _LONGEST_GRADIENT = 5.0
 
 
 @contextmanager
-def one_pytorch_thread() -> Iterator[None]:
-    """Threads take whole shares of a batch instead. These operations are too small for PyTorch's
-    own threads to gain much, and on a busy machine their spinning makes training crawl."""
+def pytorch_threads(count: int) -> Iterator[None]:
+    """Only a transformer's operations are large enough for PyTorch's own threads, whose spinning
+    makes a busy machine crawl. Other networks give each thread a whole share of a batch."""
     before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(count)
     try:
         yield
     finally:
@@ -48,13 +48,22 @@ class Learner:
         featurizer: Featurizer,
         tags: Tags,
         examples: Sequence[Example],
+        soft: Sequence[list[Guess]] | None = None,
     ) -> None:
         self.network, self._settings, self._featurizer = network, settings, featurizer
         self._examples = examples
-        self._tags = [tags.encode(example.length, example.triggers) for example in examples]
+        self._gold = (
+            _hard_gold(examples, tags) if soft is None else _soft_gold(examples, soft, tags)
+        )
         units = sum(example.length for example in examples)
-        self._batch = min(settings.batch, max(units // _FEWEST_STEPS, _SMALLEST_BATCH))
-        self._passes = max(_FEWEST_STEPS // -(-units // self._batch), 1)
+        steps = settings.fewest_steps
+        self._batch = min(settings.batch, max(units // steps, settings.smallest_batch))
+        self._passes = max(steps // -(-units // self._batch), 1)
+        self._lengths = np.array([example.length for example in examples])
+        self._pool = _SORTED_BATCHES * self._batch
+        if featurizer.encoder:  # padding is its main waste, and it pads pieces
+            self._lengths = np.array(featurizer([e.passage for e in examples]).pieces.counts)
+            self._pool *= 8
         self.units_per_epoch = units * self._passes
         self._parameters = {n: p for n, p in network.named_parameters() if p.requires_grad}
         self._mean = {name: p.detach().clone() for name, p in self._parameters.items()}
@@ -68,15 +77,15 @@ class Learner:
             return 0.0
         settings = self._settings
         random = np.random.default_rng([seed, epoch])
-        for group in self._optimizer.param_groups:
-            group["lr"] = group["first_lr"] * (1 - settings.decay) ** (epoch - 1)
+        torch.manual_seed(seed + epoch)  # for layers that are not ours
         batches = [batch for _ in range(self._passes) for batch in self._batches(random)]
         passages = self._passes * len(self._examples)
-        threads = self._sharing_threads(threads)
+        inner = threads if self._featurizer.encoder else 1
+        threads = self._sharing_threads(threads // inner)
         work = functools.partial(self._gradients, weight=len(batches) / passages)
         self.network.train()
         total = 0.0
-        with one_pytorch_thread(), ThreadPoolExecutor(max(threads - 1, 1)) as pool:
+        with pytorch_threads(inner), ThreadPoolExecutor(max(threads - 1, 1)) as pool:
             for step, chosen in enumerate(batches, 1):
                 shares = [chosen[n::threads] for n in range(min(threads, len(chosen)))]
                 own, *others = zip(
@@ -84,7 +93,7 @@ class Learner:
                 )
                 pending = [pool.submit(work, *share) for share in others]
                 losses, gradients = zip(work(*own), *(p.result() for p in pending), strict=True)
-                self._step(gradients)
+                self._step(gradients, settings.schedule(epoch, (step - 0.5) / len(batches)))
                 total += sum(losses)
                 if (len(batches) - step) % _STEPS_PER_AVERAGE == 0:
                     steps_so_far = (epoch - 1) * len(batches) + step
@@ -109,16 +118,15 @@ class Learner:
         """One thread's share of a batch."""
         seed_thread(seed, self.network.crf.transitions.device)
         batch = self._featurizer([self._examples[n].passage for n in chosen])
-        gold = np.concatenate([self._tags[n] for n in chosen])
-        loss = self.network.loss(batch, gold)
+        loss = self.network.loss(batch, self._gold(chosen))
         parameters = list(self._parameters.values())
         gradients = torch.autograd.grad(loss * weight, parameters, materialize_grads=True)
         return loss.item(), [gradient.contiguous() for gradient in gradients]
 
     def _batches(self, random: np.random.Generator) -> Iterator[list[int]]:
         order = random.permutation(len(self._examples))
-        lengths = np.array([self._examples[n].length for n in order])
-        pools = np.cumsum(lengths) // (_SORTED_BATCHES * self._batch)
+        lengths = self._lengths[order]
+        pools = np.cumsum(lengths) // self._pool
         batches = [
             order[pool[group]].tolist()
             for pool in np.split(np.arange(len(order)), np.flatnonzero(np.diff(pools)) + 1)
@@ -126,13 +134,16 @@ class Learner:
         ]
         return (batches[n] for n in random.permutation(len(batches)))
 
-    def _step(self, shares: Sequence[list[Tensor]]) -> None:
+    def _step(self, shares: Sequence[list[Tensor]], of_rate: float) -> None:
+        for group in self._optimizer.param_groups:
+            group["lr"] = group["first_lr"] * of_rate
         gradients = shares[0]
         for share in shares[1:]:
             gradients = list(torch._foreach_add(gradients, share))
         length = float(sum(g.flatten().dot(g.flatten()) for g in gradients)) ** 0.5
         if length > _LONGEST_GRADIENT:
-            gradients = list(torch._foreach_mul(gradients, _LONGEST_GRADIENT / length))
+            distinct = {g.data_ptr(): g for g in gradients}  # two biases can share one gradient
+            torch._foreach_mul_(list(distinct.values()), _LONGEST_GRADIENT / length)
         for parameter, gradient in zip(self._parameters.values(), gradients, strict=True):
             parameter.grad = gradient
         self._optimizer.step()
@@ -171,6 +182,19 @@ class Learner:
             }
 
 
+def _hard_gold(examples: Sequence[Example], tags: Tags) -> Callable[[list[int]], Any]:
+    encoded = [tags.encode(example.length, example.triggers) for example in examples]
+    return lambda chosen: np.concatenate([encoded[n] for n in chosen])
+
+
+def _soft_gold(
+    examples: Sequence[Example], soft: Sequence[list[Guess]], tags: Tags
+) -> Callable[[list[int]], Any]:
+    lengths = np.array([example.length for example in examples])
+    expected = [expectation(n, own, tags) for n, own in zip(lengths.tolist(), soft, strict=True)]
+    return lambda chosen: joined([expected[n] for n in chosen], lengths[chosen].tolist(), tags)
+
+
 def _arrays(tensors: Mapping[str, Tensor]) -> Arrays:
     return {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}
 
@@ -179,11 +203,8 @@ def _optimizer(
     parameters: dict[str, torch.nn.Parameter], settings: CommonSettings
 ) -> torch.optim.Optimizer:
     groups = [
-        {
-            "params": [p for n, p in parameters.items() if n.endswith("table") == tables],
-            "first_lr": rate,
-        }
-        for tables, rate in ((False, settings.rate), (True, settings.rate * settings.table_rate))
+        {"params": [p for n, p in parameters.items() if settings.rate_of(n) == r], "first_lr": r}
+        for r in sorted({settings.rate, *map(settings.rate_of, parameters)})
     ]
     if settings.optimizer == "adam":
         return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)

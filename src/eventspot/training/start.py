@@ -160,6 +160,8 @@ def with_vocabulary(
     triggers: Iterable[str],
 ) -> Featurizer:
     """Adds what the corpus teaches. What was there keeps its place, for fine-tuning."""
+    if featurizer.encoder:
+        return featurizer
     batch = featurizer([example.passage for example in examples])
     units = batch.units
     keys = learnable_keys(_spellings(units), settings.lang, settings.subwords, settings.fewest)

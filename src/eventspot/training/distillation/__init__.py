@@ -1,0 +1,1 @@
+"""Teaches a fast student what slow teachers see in text."""
