@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 
+from eventspot.highlighting import as_html
+
 Span = tuple[int, int]
 TEXT_MISSING = "text_missing"
 
@@ -67,3 +69,6 @@ class Document(msgspec.Struct):
     def has_text(self) -> bool:
         """False if the file gave only offsets (TBF), so that `text` is triggers among blanks."""
         return self.extra.get(TEXT_MISSING) is not True
+
+    def _repr_html_(self) -> str:
+        return as_html(self.text, self.events)

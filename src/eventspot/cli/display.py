@@ -4,12 +4,12 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
 
 import typer
 
 from eventspot.cli.console import note, printable
 from eventspot.document import Document
+from eventspot.highlighting import label, pieces
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.5, 10.0
 
@@ -48,15 +48,15 @@ def highlighted(document: Document, *, colour: bool) -> str:
     def styled(text: str, **style: bool | str) -> str:
         return typer.style(_shown(text), **style) if colour else _shown(text)  # type: ignore[arg-type]
 
-    text, at = document.text, 0
     parts = [] if document.id is None else [styled(f"{document.id}  ", dim=True)]
-    ordered = sorted(document.events, key=lambda event: (event.start, event.end))
-    for (start, end), events in groupby(ordered, key=lambda event: (event.start, event.end)):
-        labels = ", ".join(f"{event.type} {event.score:.2f}" for event in events)
-        trigger = styled(text[start:end], bold=True, reverse=True)
-        parts += [_shown(text[at:start]), "[", trigger, styled(f" | {labels}", fg="cyan"), "]"]
-        at = max(at, end)
-    return "".join([*parts, _shown(text[at:].rstrip("\r\n"))])
+    for piece in pieces(document.text.rstrip("\r\n"), document.events):
+        if piece.ending:
+            trigger = styled(piece.text, bold=True, reverse=True)
+            labels = ", ".join(map(label, piece.ending))
+            parts += ["[", trigger, styled(f" | {labels}", fg="cyan"), "]"]
+        else:
+            parts.append(_shown(piece.text))
+    return "".join(parts)
 
 
 def _shown(text: str) -> str:

@@ -7,12 +7,14 @@ import typer
 from eventspot.cli.compare import compare
 from eventspot.cli.console import note
 from eventspot.cli.convert import convert
-from eventspot.cli.detect import detect
+from eventspot.cli.detect import DetectCommand, detect
+from eventspot.cli.distill import distill
 from eventspot.cli.embed import embed
 from eventspot.cli.evaluate import evaluate
 from eventspot.cli.explain import explain
 from eventspot.cli.inspect import inspect
 from eventspot.cli.models import models
+from eventspot.cli.serve import serve
 from eventspot.cli.train import train
 from eventspot.document import EventspotError
 
@@ -23,12 +25,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(detect)
+app.command(cls=DetectCommand)(detect)
+app.command()(serve)
 app.command()(convert)
 app.command()(evaluate)
 app.command()(explain)
 app.command()(inspect)
 app.command()(train)
+app.command()(distill)
 app.command()(embed)
 app.command()(compare)
 app.command()(models)

@@ -107,10 +107,16 @@ def place_of(place: str, record: Any) -> str:
 
 def records(source: Source) -> Iterator[Entry]:
     """(place, value, original) of each record."""
+    yield from _whole_file(source) if is_one_value(source) else line_records(source)
+
+
+def is_one_value(source: Source) -> bool:
+    """An array or an indented object, as against a record on each line."""
     head = source.head(2)
-    if head and (_ARRAY_START.match(head[0]) or _opens_indented_object(head)):
-        yield from _whole_file(source)
-        return
+    return bool(head and (_ARRAY_START.match(head[0]) or _opens_indented_object(head)))
+
+
+def line_records(source: Source) -> Iterator[Entry]:
     for number, line in source.lines():
         try:
             value = _decode(line)

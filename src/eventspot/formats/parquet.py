@@ -1,6 +1,7 @@
 """Parquet with a column of text, read a batch at a time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from eventspot.document import Document, MissingExtraError
@@ -13,6 +14,14 @@ _BATCH_ROWS = 2048
 
 
 def read(source: Source) -> Iterator[Document]:
+    with open_batches(source) as batches:
+        for first_row, batch in batches:
+            yield from documents_of(records(batch, first_row), jsonl, source)
+
+
+@contextmanager
+def open_batches(source: Source) -> Iterator[Iterator[tuple[int, Any]]]:
+    """Arrow batches, each with the number of its first row. Faults in the block name the file."""
     try:
         import pyarrow.parquet
     except ImportError:
@@ -21,20 +30,23 @@ def read(source: Source) -> Iterator[Document]:
         raise source.error("", "Parquet cannot be read from a pipe. Name the file.")
     try:
         with source.binary() as file:
-            yield from documents_of(
-                _records(pyarrow.parquet.ParquetFile(file), source), jsonl, source
-            )
+            yield _batches(pyarrow.parquet.ParquetFile(file), source)
     except (pyarrow.ArrowException, UnicodeDecodeError) as error:
         raise source.error("", f"not a readable Parquet file ({error}).") from None
 
 
-def _records(file: Any, source: Source) -> Iterator[Entry]:
+def _batches(file: Any, source: Source) -> Iterator[tuple[int, Any]]:
     names = column_names(file.schema_arrow.names, source)
-    number = 0
+    first_row = 1
     for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-        for row in zip(*map(_values, batch.columns), strict=True):
-            number += 1
-            yield f"row {number}", dict(zip(names, row, strict=True)), ""
+        yield first_row, batch.rename_columns(names)
+        first_row += len(batch)
+
+
+def records(batch: Any, first_row: int) -> Iterator[Entry]:
+    names = batch.schema.names
+    for number, row in enumerate(zip(*map(_values, batch.columns), strict=True), first_row):
+        yield f"row {number}", dict(zip(names, row, strict=True)), ""
 
 
 def _values(column: Any) -> list[Any]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -21,6 +21,7 @@ from eventspot.formats.source import STDIN, Context, FileError, Meter, Reject, S
 _RECOGNITION_CHARACTERS = 1_000_000
 # JSON formats in which the key of the text is the user's choice.
 _NAMED_TEXT = ("label-studio", "doccano")
+_Item = TypeVar("_Item")
 
 
 def read(
@@ -59,10 +60,7 @@ def read(
     """
     paths = [Path(path)] if isinstance(path, str | os.PathLike) else list(map(Path, path))
     texts, gold = (None if given is None else Path(given) for given in (texts, gold))
-    for given in filter(None, (*paths, texts, gold)):
-        # Path.exists raises for a name that is too long, as a text passed by mistake would be.
-        if given != STDIN and not os.path.exists(given):  # noqa: PTH110
-            raise InputError(f"{str(given)[:200]}: no such file or folder.")
+    require_paths(filter(None, (*paths, texts, gold)))
     format = format and format_named(format)
     context = Context(
         encoding=encoding,
@@ -76,9 +74,19 @@ def read(
         meter=meter or Meter(),
     )
     context.selection = Selection(_listed(ids, context), _listed(types, context))
-    for given in paths:
-        context.files += corpus_files(given, format, on_note) if given.is_dir() else [given]
-    return _read_files(paths, format, context, on_note)
+    context.files = files_of(paths, format, on_note)
+    return read_files(paths, context, lambda source: _read_file(source, format), on_note)
+
+
+def require_paths(paths: Iterable[Path]) -> None:
+    for path in paths:
+        # Path.exists raises for a name that is too long, as a text passed by mistake would be.
+        if path != STDIN and not os.path.exists(path):  # noqa: PTH110
+            raise InputError(f"{str(path)[:200]}: no such file or folder.")
+
+
+def files_of(paths: list[Path], format: str | None, note: Callable[[str], None]) -> list[Path]:
+    return [f for p in paths for f in (corpus_files(p, format, note) if p.is_dir() else [p])]
 
 
 def as_documents(
@@ -114,6 +122,12 @@ def require_labels(documents: Iterable[Document], corpus: object) -> Iterator[Do
         yield document
 
 
+def require_text(document: Document) -> Document:
+    if not document.has_text:
+        raise InputError(f"document {document.id} has no text. Name its folder with --texts.")
+    return document
+
+
 def _as_record(item: Any) -> Any:
     record = jsonl.to_record(item) if isinstance(item, Document) else item
     if not isinstance(record, Mapping):
@@ -139,9 +153,13 @@ def _listed(given: AnyPath | Iterable[Any] | None, context: Context) -> Iterable
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
-def _read_files(
-    paths: list[Path], format: str | None, context: Context, note: Callable[[str], None]
-) -> Iterator[Document]:
+def read_files(
+    paths: list[Path],
+    context: Context,
+    read_file: Callable[[Source], Iterable[_Item]],
+    note: Callable[[str], None],
+) -> Iterator[_Item]:
+    """What `read_file` finds in each of the context's files, which `paths` name or hold."""
     folders = [p.absolute() if p.is_dir() else p.absolute().parent for p in paths if p != STDIN]
     root = Path(os.path.commonpath(folders)) if folders else Path()
     sizes = [path.stat().st_size if path.is_file() else 0 for path in context.files]
@@ -153,7 +171,7 @@ def _read_files(
         source = Source(path, context, id)
         context.meter.next_file(size)
         try:
-            yield from _read_file(source, format)
+            yield from read_file(source)
         except FileError as error:
             if context.on_error is None or len(context.files) == 1:
                 raise
@@ -173,6 +191,14 @@ def _read_file(source: Source, format: str | None) -> Iterator[Document]:
 
 
 def _read_json(source: Source, format: str | None) -> Iterator[Document]:
+    for found, entries in json_runs(source, format):
+        yield from json_records.documents_of(entries, FORMATS[found].module, source)
+
+
+def json_runs(
+    source: Source, format: str | None
+) -> Iterator[tuple[str, Iterable[json_records.Entry]]]:
+    """A JSON file's records, in runs that each come with the name of their format."""
     entries = json_records.records(source)
     if source.context.text_column and format is None:
         first = list(islice(entries, 1))
@@ -189,5 +215,5 @@ def _read_json(source: Source, format: str | None) -> Iterator[Document]:
                 break
         if not seen:
             return
-        yield from json_records.documents_of(seen, FORMATS[format or "jsonl"].module, source)
-    yield from json_records.documents_of(entries, FORMATS[format].module, source)
+        yield format or "jsonl", seen
+    yield format, entries

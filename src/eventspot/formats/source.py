@@ -110,8 +110,16 @@ class Source:
         self.name = name
         self.label = "standard input" if path == STDIN else str(path)
         self.had_bom = False
+        self._first_line = 1
         self._head: list[str] = []
         self._unread = self._read_lines()
+
+    @classmethod
+    def excerpt(cls, label: str, context: Context, text: str, first_line: int) -> "Source":
+        """Some of a file's `raw_lines`, joined, to be read where the file is not."""
+        source = cls(Path(label), context)
+        source._unread, source._first_line = io.StringIO(text, newline=""), first_line
+        return source
 
     def head(self, count: int) -> list[str]:
         """The first lines that are not blank, stripped. They are still there to be read."""
@@ -122,9 +130,13 @@ class Source:
                 found.append(line.strip())
         return found[:count]
 
+    def raw_lines(self) -> Iterator[str]:
+        """Lines with their line ends. Bytes that do not decode stand as lone surrogates."""
+        return chain(self._head, self._unread)
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines with their line ends. One that does not decode is rejected."""
-        for number, line in enumerate(chain(self._head, self._unread), 1):
+        for number, line in enumerate(self.raw_lines(), self._first_line):
             if _UNDECODED.search(line):
                 self.reject(f"line {number}", self._encoding_problem(), line)
             else:
@@ -132,7 +144,7 @@ class Source:
 
     def whole_lines(self) -> Iterator[str]:
         """Lines of a file that makes no sense with one of them missing."""
-        for number, line in enumerate(chain(self._head, self._unread), 1):
+        for number, line in enumerate(self.raw_lines(), self._first_line):
             if _UNDECODED.search(line):
                 raise self.error(f"line {number}", self._encoding_problem())
             yield line

@@ -3,6 +3,7 @@
 Work gathers in the folder OUTPUT.partial. A checkpoint there says how many input documents are
 done, with a checksum of them, and how many bytes of each file are good. To resume, the files are
 cut back to those sizes and the input is read again up to that document, so pipes and gzip work too.
+A job on a cluster counts pieces of its input in place of documents.
 """
 
 import gzip
@@ -12,11 +13,11 @@ import sys
 import time
 import zlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
@@ -31,6 +32,7 @@ _CHECKPOINT, _OUTPUT = "checkpoint.json", "output"
 _UNREAD, _UNDETECTED = "unread.jsonl", "undetected.jsonl"
 _FILES = (_OUTPUT, _UNREAD, _UNDETECTED)
 _AFRESH = "Pass --no-resume to discard it and start again."
+_Item = TypeVar("_Item")
 
 
 class _Checkpoint(msgspec.Struct):
@@ -43,8 +45,38 @@ class _Checkpoint(msgspec.Struct):
     writer: msgspec.Raw = msgspec.Raw(b"{}")
 
 
+class Bookmark(msgspec.Struct, frozen=True):
+    """How far a job had come. It can be sent to a process that reads the input for the job."""
+
+    folder: str = ""
+    done: int = 0
+    checksum: int = 0
+
+    def past(
+        self, items: Iterable[_Item], content: Callable[[_Item], bytes], noun: str
+    ) -> Iterator[tuple[_Item, int]]:
+        """Pass over the items that are done, once sure that they are the same ones.
+
+        Each of the rest comes with the checksum of the input up to its end.
+        """
+        items, checksum = iter(items), 0
+        for item in islice(items, self.done):
+            checksum = zlib.crc32(content(item), checksum)
+        if checksum != self.checksum:
+            raise InputError(
+                f"{self.folder} is from other input: the first {self.done:,} {noun} differ. "
+                f"{_AFRESH}"
+            )
+        for item in items:
+            checksum = zlib.crc32(content(item), checksum)
+            yield item, checksum
+
+
 class Job:
-    """Give `remaining` to the detector, then `add` or `skip` each document, in order."""
+    """Give `remaining` to the detector, then `add` or `skip` each document, in order.
+
+    Or read past the `bookmark` elsewhere, and `add_piece` for each piece, in order.
+    """
 
     def __init__(
         self, path: Path, format: str, state: _Checkpoint, files: dict[str, BinaryIO]
@@ -52,43 +84,42 @@ class Job:
         self._path, self._state, self._files = path, state, files
         writer_type = FORMATS[format].writer_module.Writer
         self.writer: Encoder = msgspec.json.decode(state.writer, type=writer_type)
-        self.resumed_after, self.undetected_before = state.done, state.undetected
+        self.bookmark = Bookmark(str(work_folder(path)), state.done, state.checksum)
+        self.undetected_before = state.undetected
         self.has_new_checkpoint = False
         self._checksums: deque[int] = deque()
         self._pending: list[bytes] = []
         self._due = time.monotonic() + CHECKPOINT_SECONDS
 
     def remaining(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Pass over the documents that are done, once sure that they are the same ones."""
-        documents, checksum = iter(documents), 0
-        for document in islice(documents, self.resumed_after):
-            checksum = _checksum(document, checksum)
-        if checksum != self._state.checksum:
-            raise InputError(
-                f"{work_folder(self._path)} is from other input: the first "
-                f"{self.resumed_after:,} documents differ. {_AFRESH}"
-            )
-        for document in documents:
-            checksum = _checksum(document, checksum)
+        for document, checksum in self.bookmark.past(documents, _content, "documents"):
             self._checksums.append(checksum)
             yield document
 
     def add(self, document: Document) -> None:
         self._pending.append(self.writer.add(document))
-        self._advance()
+        self._advance(self._checksums.popleft())
 
     def skip(self, reject: bytes) -> None:
         self._files[_UNDETECTED].write(reject)
         self._state.undetected += 1
-        self._advance()
+        self._advance(self._checksums.popleft())
+
+    def add_piece(self, data: bytes, written: int, rejects: list[bytes], checksum: int) -> None:
+        """`data` is that many documents, already encoded and, for a gzip file, `compressed`."""
+        self._files[_OUTPUT].write(data)
+        self._files[_UNDETECTED].writelines(rejects)
+        self.writer.written += written
+        self._state.undetected += len(rejects)
+        self._advance(checksum)
 
     def save_unread(self, reject: bytes) -> None:
         self._files[_UNREAD].write(reject)
 
-    def _advance(self) -> None:
+    def _advance(self, checksum: int) -> None:
         state = self._state
         state.done += 1
-        state.checksum = self._checksums.popleft()
+        state.checksum = checksum
         if time.monotonic() >= self._due:
             state.output_bytes = self._flush()
             sync(self._files[_UNDETECTED])
@@ -102,8 +133,7 @@ class Job:
     def _flush(self) -> int:
         data, file = b"".join(self._pending), self._files[_OUTPUT]
         self._pending.clear()
-        # A gzip file may be a series of whole members, so it can be cut at any checkpoint.
-        file.write(gzip.compress(data, 3, mtime=0) if is_gzip(self._path) else data)
+        file.write(compressed(data) if is_gzip(self._path) else data)
         sync(file)
         return file.tell()
 
@@ -117,6 +147,11 @@ class Job:
                     shutil.copyfileobj(self._files[name], file)
         self._files[_OUTPUT].close()
         publish(work_folder(self._path) / _OUTPUT, self._path)
+
+
+def compressed(data: bytes) -> bytes:
+    """A gzip file may be a series of whole members, so it can be cut at any checkpoint."""
+    return gzip.compress(data, 3, mtime=0)
 
 
 def work_folder(path: Path) -> Path:
@@ -162,16 +197,17 @@ def _saved_state(folder: Path, settings: dict[str, str]) -> _Checkpoint:
         state = msgspec.json.decode((folder / _CHECKPOINT).read_bytes(), type=_Checkpoint)
     except msgspec.DecodeError as error:
         raise InputError(f"{folder} is damaged ({error}). {_AFRESH}") from None
-    if changed := [name for name in settings if state.settings.get(name) != settings[name]]:
+    names = settings | state.settings
+    if changed := [name for name in names if state.settings.get(name) != settings.get(name)]:
         raise InputError(
             f"{folder} holds an unfinished job with another {' and '.join(changed)}. {_AFRESH}"
         )
     return state
 
 
-def _checksum(document: Document, so_far: int) -> int:
+def _content(document: Document) -> bytes:
     content = (document.id, document.text, document.extra, document.sentences, document.tokens)
-    return zlib.crc32(json_bytes(content), so_far)
+    return json_bytes(content)
 
 
 def _lock(file: BinaryIO, path: Path) -> None:

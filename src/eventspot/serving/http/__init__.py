@@ -1,0 +1,1 @@
+"""The server behind `eventspot serve`, and its page."""
