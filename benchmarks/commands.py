@@ -2,7 +2,8 @@
 
     python benchmarks/commands.py CORPUS --model M [--records 1000 10000] [--only convert inspect]
 
-CORPUS is labelled, and its records are repeated to each size. Training takes one epoch.
+CORPUS is labelled, and its records are repeated to each size. Training takes one epoch, and
+`explain` takes a hundredth of the text.
 """
 
 import argparse
@@ -20,7 +21,7 @@ _COMMANDS = {
     "evaluate": "evaluate {data} --model {model}",
     "report": "evaluate {data} --model {model} --report {out}.html",
     "inspect": "inspect {data}",
-    "explain": "explain {data} --model {model} --json",
+    "explain": "explain {text} --model {model} --json",
     "embed": "embed {data} --output {out} --set epochs=1",
     "train": "train {data} --output {out} --set epochs=1",
     "distill": "distill {data} --teacher {model} --output {out} --cache {out}-cache --set epochs=1",
@@ -45,6 +46,7 @@ def main() -> None:
             cells = []
             for count in arguments.records:
                 places = {"data": f"{folder}/{count}.jsonl", "out": f"{folder}/{name}{count}"}
+                places["text"] = " ".join(d.text for d in documents[: count // 100])
                 words = [w.format(model=arguments.model, **places) for w in _COMMANDS[name].split()]
                 seconds, megabytes = by_command([*EVENTSPOT, *words])
                 cells.append(f"{seconds:.1f} s, {megabytes:,.0f} MB")

@@ -74,9 +74,8 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus = [document.text for document in eventspot.read(arguments.corpora, lines=True)]
     header(arguments.model, "Characters", *arguments.only)
-    for name, texts in shapes(
-        corpus, eventspot.load(arguments.model).lang, arguments.scale
-    ).items():
+    lang = eventspot.load(arguments.model).lang
+    for name, texts in shapes(corpus, lang, arguments.scale).items():
         costs = (INTERFACES[interface](arguments.model, texts) for interface in arguments.only)
         cells = (f"{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB" for cost in costs)
         row(name, f"{sum(map(len, texts)):,}", *cells)

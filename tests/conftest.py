@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import signal
@@ -66,6 +67,28 @@ def make_corpus_fixture():
 @pytest.fixture(scope="session", name="train_small")
 def train_small_fixture():
     return train_small
+
+
+@pytest.fixture(scope="session")
+def mutants():
+    """Copies of a file's text, each with a few of its tokens dropped, repeated or replaced."""
+    odd = [
+        *("", "-1", "0", "1.5", "1e999", "9" * 30, "9" * 5000, "²", "NaN", "null", "true", '""'),
+        *("[]", "{}", "[[]]", "[null]", '"\\ud800"', "\0", "\t", " ", "\n", "\r", "\n\n", "😀"),
+        *"<>&#\"',;:=-|",
+    ]
+
+    def mutants(text):
+        draw, tokens = random.Random(text), re.findall(r'"\w*"|\w+|.', text, re.S)
+        lists = re.findall(r"\[[^][]*\]|{[^{}]*}|.*\n", text) or [text]
+        for _ in range(int(os.environ.get("MUTANTS", "60"))):
+            changed = list(tokens)
+            for place in draw.sample(range(len(tokens)), draw.choice([1, 1, 2])):
+                changed[place] = draw.choice(draw.choice([odd, odd, tokens, [tokens[place] * 2]]))
+            yield "".join(changed)
+            yield text.replace(draw.choice(lists), draw.choice(draw.choice([odd, lists])), 1)
+
+    return mutants
 
 
 @pytest.fixture(scope="session")

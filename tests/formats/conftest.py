@@ -1,9 +1,11 @@
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from eventspot import formats
+from eventspot import InputError, formats
+from eventspot.formats import jsonl
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +37,26 @@ def notes():
 @pytest.fixture
 def read(notes):
     return lambda path, **options: list(formats.read(path, on_note=notes.append, **options))
+
+
+@pytest.fixture
+def fuzz(save, read, mutants):
+    """However a file is damaged, reading gives sound documents or an `InputError`."""
+
+    def fuzz(name, text, format):
+        for number, mutant in enumerate(mutants(text)):
+            path, skipping = save(name, mutant), {"on_error": str} if number % 3 else {}
+            with suppress(InputError):
+                documents = read(path, format=format if number % 5 else None, **skipping)
+                for document in documents:
+                    for event in document.events:
+                        assert 0 <= event.start < event.end <= len(document.text), mutant
+                        assert (
+                            event.fragments or document.text[event.start : event.end] == event.text
+                        )
+                assert all(map(jsonl.Writer().add, documents))
+
+    return fuzz
 
 
 @pytest.fixture

@@ -150,3 +150,18 @@ def test_parquet_names_its_extra(save, read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(MissingExtraError, match=r"\[parquet\]"):
         read(save("a.parquet", ""))
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "text"),
+    [
+        ("conll", "a.conll", "-DOCSTART- O\n\n# id = 1\nIt O\nblew B-a\nup E-a\n\nFine S-b\n"),
+        ("tlnn", "a.txt", TLNN),
+        ("csv", "a.csv", 'id,text,n\n1,"It, blew",2\n2,Fine,3\n'),
+        ("csv", "a.csv", "id,text,start,end,trigger,type,score\n1,It blew,3,7,blew,A,0.5\n"),
+        ("tsv", "a.tsv", "id\ttext\n1\tIt blew\n"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_damaged_files(fuzz, format, name, text):
+    fuzz(name, text, format)

@@ -174,3 +174,12 @@ def test_of_disagreeing_annotations_the_latest_is_read(save, triggers, notes):
     newer, older = annotation(updated_at="2026-02"), annotation(0, 2, "工厂", updated_at="2026-01")
     assert triggers(save("a.json", task(newer, older))) == [BLAST]
     assert "disagree" in notes[0]
+
+
+OWN = {"id": 1, "text": ZH, "events": [{"start": 4, "end": 6, "type": "A", "score": 0.5}]}
+OWN |= {"sentences": [[0, 7]], "tokens": [[0, 4], [4, 6]]}
+
+
+@pytest.mark.parametrize(("format", "record"), [("jsonl", OWN), *(s[:2] for s in SAMPLES)])
+def test_damaged_records(fuzz, format, record):
+    fuzz("a.json", json.dumps(record, ensure_ascii=False), format)

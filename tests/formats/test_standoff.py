@@ -214,3 +214,26 @@ def test_tbf_is_checked_against_source_texts(save, read):
 def test_tbf_faults(save, read, content, message):
     with pytest.raises(InputError, match=message):
         read(save("a.tbf", content))
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "text", "beside"),
+    [
+        ("ace", "X1.apf.xml", apf(), ("X1.sgm", SGM)),
+        ("ace", "X1.sgm", SGM, ("X1.apf.xml", apf())),
+        ("ere", "x1.rich_ere.xml", ere(), ("x1.xml", THREAD)),
+        ("cec", "a.xml", CEC.format("UTF-8"), None),
+        (
+            "brat",
+            "a.ann",
+            "T1\tA 0 2;3 4\t工厂 天\nT2\tB 4 6\t爆炸\nE1\tB:T2 R:T1\n",
+            ("a.txt", "工厂昨天爆炸"),
+        ),
+        ("tbf", "a.tbf", tbf("4,6\t爆炸\tA", "0,2;3,4\t工厂 天\tB"), None),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_damaged_files(save, fuzz, format, name, text, beside):
+    if beside:
+        save(*beside)
+    fuzz(name, text, format)

@@ -1,5 +1,6 @@
 """Gathers the commands, and turns errors that users can fix into one-line messages."""
 
+import logging
 import sys
 
 import typer
@@ -39,6 +40,10 @@ app.command()(models)
 
 
 def main() -> None:
+    log = logging.getLogger("eventspot")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
     try:
         app()
     except (EventspotError, OSError) as error:

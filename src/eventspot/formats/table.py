@@ -31,7 +31,11 @@ def read(source: Source) -> Iterator[Document]:
     # A space after the delimiter is part of the text, unless the header has one too.
     padded = f"{delimiter} " in top[title_rows][1]
     rows = _rows(chain(top[title_rows:], lines), delimiter, padded, source)
-    header = [name.strip() for name in next(rows)[1]]
+    number, cells, _ = next(rows, (0, [], ""))
+    if number != top[title_rows][0]:  # it was skipped as a bad row
+        place = f"line {top[title_rows][0]}"
+        raise source.error(place, "the header has an unpaired quotation mark. Remove it.")
+    header = [name.strip() for name in cells]
     while not header[-1]:
         header.pop()
     own_header = event_table_header(header)

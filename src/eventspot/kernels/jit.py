@@ -1,10 +1,12 @@
 """How every kernel is compiled."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -12,6 +14,25 @@ Doubles = NDArray[np.float64]
 Ints = NDArray[np.int32]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _Announcer(event.Listener):
+    """Says once why the run pauses. A kernel that comes from the cache raises no such event."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.said and compiling.data["dispatcher"].__module__.startswith("eventspot."):
+            self.said = True
+            logging.getLogger("eventspot").info(
+                "Compiling for this CPU, which takes a few seconds the first time."
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(function: _Function) -> _Function:

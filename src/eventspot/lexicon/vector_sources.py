@@ -69,7 +69,7 @@ def _read_file(path: Path) -> Table:
 
 
 def _header(fields: list[str] | list[bytes]) -> tuple[int, int] | None:
-    if len(fields) == 2 and fields[0].isdigit() and fields[1].isdigit():
+    if len(fields) == 2 and all(f.isascii() and f.isdigit() and len(f) < 19 for f in fields):
         return int(fields[0]), int(fields[1])
     return None
 
@@ -155,7 +155,8 @@ def _read_encoder(name: str) -> Table:
             f"{name} is no file or spaCy model here. Reading a Hugging Face encoder", "transformers"
         ) from None
     try:
-        tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = AutoModel.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
         raise InputError(f"{name}: cannot load it as {_KINDS}. ({reason})") from None

@@ -32,7 +32,7 @@ def _is_whole_record(line: str) -> bool:
 
 def _senses(fields: list[str]) -> list[Sense] | None:
     senses, at = [], 1
-    while at < len(fields) and fields[at].isdecimal():
+    while at < len(fields) and fields[at].isdecimal() and len(fields[at]) < 10:
         end = at + 1 + int(fields[at])
         senses.append(tuple(fields[at + 1 : end]))
         at = end
