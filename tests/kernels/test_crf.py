@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from eventspot.features.tags import Tags
+from eventspot.kernels import crf
 from eventspot.kernels.crf import Chain
 from eventspot.lexicon.arrays import bounds_of
 
@@ -86,3 +87,15 @@ def test_viterbi_finds_the_best_legal_path_even_when_illegal_tags_score_higher(s
         for _, paths, scores in scored_paths(*doubles(emissions, transitions))
     ]
     assert Chain(transitions).best_tags(emissions, BOUNDS).tolist() == [t for p in best for t in p]
+
+
+def test_the_shortcut_for_unlikely_pairs_moves_no_marginal_by_more_than_rounding():
+    random = np.random.default_rng(0)
+    emissions = 2 * random.standard_normal((60, 201), np.float32)
+    emissions[:, 0] += random.uniform(0, 22, 60).astype(np.float32)
+    chain = Chain(random.standard_normal((202, 202), np.float32) / 2)
+    tables, marginals = np.empty((3, 60, 201)), []
+    for negligible in (0.0, crf._NEGLIGIBLE_IN_DETECTION):
+        crf._forward_backward(emissions, chain._factors, tables, negligible)
+        marginals.append(tables[1] * tables[2])
+    assert 0 < abs(marginals[0] - marginals[1]).max() < 1e-4

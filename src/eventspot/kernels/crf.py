@@ -6,15 +6,28 @@ continuing tag is only ever reached from its own label, so an illegal sequence h
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from eventspot.kernels.jit import Doubles, Floats, Ints, kernel
 
-# Two triggers side by side are the only quadratic term. It is skipped for a tag this unlikely.
-# In detection, that moves a marginal by about as little as rounding does.
-_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 1e-7, 1e-4
+# Two triggers side by side are the only quadratic term. A pair this unlikely is scored as if the
+# one closed and the other opened independently, which takes linear time.
+_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 1e-6, 1e-5
+_RARE_TAG = 1e-4  # training does not count the triggers that follow it
 _LOWEST_SCORE = -200.0
+
+
+class Factors(NamedTuple):
+    """The exponentials of the transition scores."""
+
+    pairs: Doubles
+    closing: Doubles  # [tags] from a tag to O, relative to O's own factor
+    surplus: Doubles  # [tags, 1 + labels] what a pair has over `closing[i] * pairs[0, j]`
+    surplus_t: Doubles  # transposed
+    enter: Doubles  # [labels] from a label's beginning tag to its continuing tag
+    stay: Doubles  # [labels] from the continuing tag to itself
 
 
 class Chain:
@@ -22,8 +35,12 @@ class Chain:
 
     def __init__(self, transitions: Floats) -> None:
         self.scores = np.ascontiguousarray(transitions, np.float64)
-        self._factors = np.exp(self.scores)
-        self._factors_t = np.ascontiguousarray(self._factors.T)
+        pairs, labels = np.exp(self.scores), len(self.scores) // 2 - 1
+        begin, inside = np.arange(1, 2 * labels + 1).reshape(2, labels)
+        closing = pairs[:-1, 0] / pairs[0, 0]
+        surplus = pairs[:-1, : labels + 1] - np.outer(closing, pairs[0, : labels + 1])
+        enter, stay = pairs[begin, inside], pairs[inside, inside]
+        self._factors = Factors(pairs, closing, surplus, surplus.T.copy(), enter, stay)
 
     def _tables(self, bounds: Ints) -> Doubles:
         return np.empty((3, np.diff(bounds).max(initial=0), len(self.scores) - 1))
@@ -33,19 +50,9 @@ class Chain:
         d_emissions = np.empty_like(emissions)
         expected, seen = np.zeros((2, *self.scores.shape))
         tables = self._tables(bounds)
-        loss = _loss(
-            emissions,
-            bounds,
-            tags,
-            self._factors,
-            self._factors_t,
-            tables,
-            d_emissions,
-            expected,
-            seen,
-        )
+        loss = _loss(emissions, bounds, tags, self._factors, tables, d_emissions, expected, seen)
         loss -= float((seen * self.scores).sum())
-        return loss, d_emissions, (expected * self._factors - seen).astype(np.float32)
+        return loss, d_emissions, (expected * self._factors.pairs - seen).astype(np.float32)
 
     def spans(self, emissions: Floats, bounds: Ints, members: Ints, threshold: float) -> Doubles:
         """Rows of `first, last, type, probability`, for all that reach a positive `threshold`.
@@ -57,15 +64,7 @@ class Chain:
             found = np.empty((room, 4))
             sums = np.empty((3, max(len(self.scores), len(members))))
             count = _spans(
-                emissions,
-                bounds,
-                self._factors,
-                self._factors_t,
-                tables,
-                members,
-                threshold,
-                sums,
-                found,
+                emissions, bounds, self._factors, tables, members, threshold, sums, found
             )
             if count <= room:
                 return found[:count]
@@ -78,35 +77,55 @@ class Chain:
 
 
 @kernel
+def _exp(x: float) -> float:
+    """Within 1e-8 of the true value from -200 to 0. Unlike `math.exp`, it vectorises."""
+    y, series = x / 512, 1.0
+    for n in range(10, 0, -1):
+        series = 1 + series * y * (1 / n)
+    for _ in range(9):
+        series *= series
+    return series
+
+
+@kernel
 def _forward_backward(
-    emissions: Floats, factors: Doubles, factors_t: Doubles, tables: Doubles, negligible: float
+    emissions: Floats, factors: Factors, tables: Doubles, negligible: float
 ) -> float:
     """Returns log Z. A tag's marginal is then `alpha * beta`, and a pair's is
-    `alpha[t - 1, i] * factors[i, j] * emit[t, j] * beta[t, j]`."""
+    `alpha[t - 1, i] * pairs[i, j] * emit[t, j] * beta[t, j]`."""
     emit, alpha, beta = tables[0], tables[1], tables[2]
+    pairs, closing, surplus, surplus_t, enter, stay = factors
     length, tags = emissions.shape
     labels = tags // 2
+    # Loops over these views start at 0, without which they would not vectorise.
+    alpha_b, alpha_i = alpha[:, 1:], alpha[:, labels + 1 :]
+    beta_b, beta_i, emit_i = beta[:, 1:], beta[:, labels + 1 :], emit[:, labels + 1 :]
     log_z = 0.0
     for t in range(length):
         top = emissions[t, 0]
         for j in range(tags):
-            top = max(top, emissions[t, j])
+            if emissions[t, j] > top:
+                top = emissions[t, j]
         for j in range(tags):
-            emit[t, j] = math.exp(max(emissions[t, j] - top, _LOWEST_SCORE))
-            alpha[t, j] = factors[tags, j] if t == 0 and j <= labels else 0.0
-        if t > 0:
-            outside = 0.0
+            emit[t, j] = _exp(max(emissions[t, j] - top, _LOWEST_SCORE))
+        if t == 0:
+            for j in range(tags):
+                alpha[t, j] = pairs[tags, j] if j <= labels else 0.0
+        else:
+            closed = opened = 0.0
             for i in range(tags):
-                outside += alpha[t - 1, i] * factors_t[0, i]
-            for i in range(tags):
+                closed += alpha[t - 1, i] * closing[i]
+            for j in range(labels + 1):
+                alpha[t, j] = closed * pairs[0, j]
+                opened += emit[t, j] * pairs[0, j]
+            begins = 1 - emit[t, 0] * pairs[0, 0] / opened
+            for i in range(1, tags if begins * (1 - alpha[t - 1, 0]) > negligible else 0):
                 source = alpha[t - 1, i]
-                if source > negligible or i == 0:
+                if source * begins > negligible:
                     for j in range(labels + 1):
-                        alpha[t, j] += source * factors[i, j]
-            alpha[t, 0] = outside
-            for j in range(labels + 1, tags):
-                alpha[t, j] = alpha[t - 1, j - labels] * factors[j - labels, j]
-                alpha[t, j] += alpha[t - 1, j] * factors[j, j]
+                        alpha[t, j] += source * surplus[i, j]
+            for n in range(labels):
+                alpha_i[t, n] = alpha_b[t - 1, n] * enter[n] + alpha_i[t - 1, n] * stay[n]
         scale = 0.0
         for j in range(tags):
             scale += alpha[t, j] * emit[t, j]
@@ -118,24 +137,25 @@ def _forward_backward(
 
     scale = 0.0
     for i in range(tags):
-        scale += alpha[length - 1, i] * factors_t[tags, i]
+        scale += alpha[length - 1, i] * pairs[i, tags]
     for i in range(tags):
-        beta[length - 1, i] = factors_t[tags, i] / scale
+        beta[length - 1, i] = pairs[i, tags] / scale
     for t in range(length - 1, 0, -1):
-        outside = 0.0
+        opened = 0.0
         for j in range(labels + 1):
-            outside += factors[0, j] * emit[t, j] * beta[t, j]
+            opened += pairs[0, j] * emit[t, j] * beta[t, j]
         for i in range(tags):
-            beta[t - 1, i] = 0.0
-        for j in range(labels + 1):
+            beta[t - 1, i] = closing[i] * opened
+        inside = 1 - alpha[t - 1, 0]
+        for j in range(1, labels + 1):
             target = emit[t, j] * beta[t, j]
-            if target > negligible * outside or j == 0:
+            if target * inside > negligible * opened:
                 for i in range(tags):
-                    beta[t - 1, i] += target * factors_t[j, i]
-        beta[t - 1, 0] = outside
-        for j in range(labels + 1, tags):
-            beta[t - 1, j - labels] += factors[j - labels, j] * emit[t, j] * beta[t, j]
-            beta[t - 1, j] += factors[j, j] * emit[t, j] * beta[t, j]
+                    beta[t - 1, i] += target * surplus_t[j, i]
+        for n in range(labels):
+            beta_b[t - 1, n] += enter[n] * emit_i[t, n] * beta_i[t, n]
+        for n in range(labels):
+            beta_i[t - 1, n] += stay[n] * emit_i[t, n] * beta_i[t, n]
     return log_z + math.log(scale)
 
 
@@ -144,8 +164,7 @@ def _loss(
     emissions: Floats,
     bounds: Ints,
     gold: Ints,
-    factors: Doubles,
-    factors_t: Doubles,
+    factors: Factors,
     tables: Doubles,
     d_emissions: Floats,
     expected: Doubles,
@@ -161,7 +180,7 @@ def _loss(
         if length == 0:
             continue
         own = emissions[first : first + length]
-        loss += _forward_backward(own, factors, factors_t, tables, _NEGLIGIBLE_IN_TRAINING)
+        loss += _forward_backward(own, factors, tables, _NEGLIGIBLE_IN_TRAINING)
         previous = tags
         for t in range(length):
             for j in range(tags):
@@ -178,14 +197,14 @@ def _loss(
                 continue
             for i in range(tags):
                 source = alpha[t - 1, i]
-                for j in range(labels + 1 if source > _NEGLIGIBLE_IN_TRAINING or i == 0 else 1):
+                for j in range(labels + 1 if source > _RARE_TAG or i == 0 else 1):
                     expected[i, j] += source * emit[t, j]
             for j in range(labels + 1, tags):
                 expected[j - labels, j] += alpha[t - 1, j - labels] * emit[t, j]
                 expected[j, j] += alpha[t - 1, j] * emit[t, j]
         seen[previous, tags] += 1
         for i in range(tags):
-            expected[i, tags] += alpha[length - 1, i] * beta[length - 1, i] / factors[i, tags]
+            expected[i, tags] += alpha[length - 1, i] * beta[length - 1, i] / factors.pairs[i, tags]
     return loss
 
 
@@ -193,8 +212,7 @@ def _loss(
 def _spans(
     emissions: Floats,
     bounds: Ints,
-    factors: Doubles,
-    factors_t: Doubles,
+    factors: Factors,
     tables: Doubles,
     members: Ints,
     threshold: float,
@@ -211,21 +229,21 @@ def _spans(
         if length == 0:
             continue
         own = emissions[offset : offset + length]
-        _forward_backward(own, factors, factors_t, tables, _NEGLIGIBLE_IN_DETECTION)
+        _forward_backward(own, factors, tables, _NEGLIGIBLE_IN_DETECTION)
         for first in range(length):
             still_open = 0.0
-            for tag in range(1, labels + 1):
-                reaching[tag - 1] = alpha[first, tag]
-                still_open += alpha[first, tag] * beta[first, tag]
+            for label in range(labels):
+                reaching[label] = alpha[first, 1 + label]
+                still_open += alpha[first, 1 + label] * beta[first, 1 + label]
             last = first
             while still_open >= threshold:
-                still_open = 0.0
+                still_open, onward = 0.0, factors.enter if last == first else factors.stay
                 for label in range(labels):
                     inside = labels + 1 + label
                     tag = 1 + label if last == first else inside
                     closing[label] = reaching[label] * beta[last, tag]
                     if last + 1 < length:
-                        reaching[label] *= factors[tag, inside] * emit[last + 1, inside]
+                        reaching[label] *= onward[label] * emit[last + 1, inside]
                         going_on = reaching[label] * beta[last + 1, inside]
                         closing[label] -= going_on
                         still_open += going_on
