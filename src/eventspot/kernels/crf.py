@@ -14,7 +14,7 @@ from eventspot.kernels.jit import Doubles, Floats, Ints, kernel
 
 # Two triggers side by side are the only quadratic term. A pair this unlikely is scored as if the
 # one closed and the other opened independently, which takes linear time.
-_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 1e-6, 1e-5
+_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 2e-7, 1e-5
 _RARE_TAG = 1e-4  # training does not count the triggers that follow it
 _LOWEST_SCORE = -200.0
 
