@@ -12,6 +12,7 @@ from eventspot.cli.main import app
 from eventspot.features.tags import Tags
 from eventspot.models.crf import Crf
 from eventspot.text.tokens import word_spans
+from eventspot.training.distillation.foreign import focused
 from eventspot.training.distillation.lessons import new_sentences
 from eventspot.training.distillation.variants import variants
 from eventspot.training.targets import expectation, joined
@@ -115,6 +116,11 @@ def test_a_multilingual_teacher_teaches_in_the_students_own_words(
     student = distill(tmp_path / "both", raw=make_corpus("zh", 80, seed=1), lexicon="none")
     assert student.lang == "zh"
     assert [event.text for event in student("甲公司宣布收购丁银行全部股权。").events] == ["收购"]
+
+
+def test_abroad_a_span_takes_its_likeliest_label_and_leaves_its_particle():
+    scores = [(2, 4, 7, 0.2), (2, 4, 8, 0.25), (4, 5, 7, 0.5), (4, 5, 9, 0.25), (8, 10, 3, 0.5)]
+    assert focused("警方逮捕了嫌疑人到了", scores) == [(2, 4, 7, 0.75), (8, 9, 3, 0.5)]
 
 
 def test_dev_sentences_never_reach_the_student_as_raw_text():

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import msgspec
@@ -113,11 +114,12 @@ def distill(
         for teacher in panel
     ]
     guesses = averaged(panel, scores)
+    threshold = mean(teacher.threshold(lang) for teacher in panel)
     for n, document in enumerate(documents):
         if n < len(labelled):
             guesses[n] = with_gold(guesses[n], document, gold_share)
         else:
-            events = likely_events(document.text, guesses[n], panel)
+            events = likely_events(document.text, guesses[n], threshold)
             documents[n] = msgspec.structs.replace(document, events=events)
     if not types_of(documents):
         raise InputError("The teachers find no events in this text. Give more, or other, --raw.")

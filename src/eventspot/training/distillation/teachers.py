@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from statistics import mean
 
 import msgspec
 
@@ -19,6 +18,7 @@ from eventspot.runtime.decoding import events_of
 from eventspot.runtime.detector import Detector, load, saved_featurizer
 from eventspot.runtime.torch_scorer import default_device
 from eventspot.training.card import public_name
+from eventspot.training.distillation import foreign
 from eventspot.training.distillation.cache import Scores, open_cache
 from eventspot.training.examples import Guesses
 
@@ -37,10 +37,13 @@ class Teacher:
         self.lang: str = manifest.settings["lang"]
         self.labels: list[Label] = [tuple(label) for label in manifest.labels]
         self.types = {kind for label in self.labels for kind in label}
-        self.threshold = manifest.threshold or 0.5  # a model that decodes one path has none
         self.description = (
             f"{self.name} ({manifest.settings.get('encoder', manifest.arch)}, {self.lang})"
         )
+
+    def threshold(self, lang: str) -> float:
+        """A model that decodes one path has none of its own."""
+        return (lang == self.lang and self._folder.manifest.threshold) or foreign.THRESHOLD
 
     def check_reads(self, lang: str, documents: Sequence[Document]) -> None:
         if lang == self.lang:
@@ -93,7 +96,10 @@ class Teacher:
                 if time.monotonic() - noted > _SECONDS_PER_NOTE:
                     note(f"{self.name}: {done:,} of {len(new):,}")
                     noted = time.monotonic()
-            return [saved.get(document) or [] for document in documents]
+            scores = [saved.get(document) or [] for document in documents]
+        if student.reading.lang == self.lang:
+            return scores
+        return [foreign.focused(d.text, own) for d, own in zip(documents, scores, strict=True)]
 
 
 def averaged(teachers: Sequence[Teacher], scores: Sequence[Sequence[Scores]]) -> list[Guesses]:
@@ -114,11 +120,10 @@ def averaged(teachers: Sequence[Teacher], scores: Sequence[Sequence[Scores]]) ->
     return guesses
 
 
-def likely_events(text: str, guesses: Guesses, teachers: Sequence[Teacher]) -> list[Event]:
+def likely_events(text: str, guesses: Guesses, threshold: float) -> list[Event]:
     """What the teachers together would detect."""
     by_type: dict[tuple[int, int, str], float] = defaultdict(float)
     for (start, end, label), chance in guesses.items():
         for kind in label:
             by_type[start, end, kind] += chance
-    threshold = mean(teacher.threshold for teacher in teachers)
     return events_of(text, [(*key, min(p, 1.0)) for key, p in by_type.items() if p >= threshold])
