@@ -119,8 +119,9 @@ def test_a_multilingual_teacher_teaches_in_the_students_own_words(
 
 
 def test_abroad_a_span_takes_its_likeliest_label_and_leaves_its_particle():
-    scores = [(2, 4, 7, 0.2), (2, 4, 8, 0.25), (4, 5, 7, 0.5), (4, 5, 9, 0.25), (8, 10, 3, 0.5)]
-    assert focused("警方逮捕了嫌疑人到了", scores) == [(2, 4, 7, 0.75), (8, 9, 3, 0.5)]
+    a, b, c = ("Arrest",), ("Crime",), ("Arriving",)
+    guesses = {(2, 4, a): 0.2, (2, 4, b): 0.25, (4, 5, a): 0.5, (4, 5, c): 0.25, (8, 10, c): 0.5}
+    assert focused("警方逮捕了嫌疑人到了", guesses) == {(2, 4, a): 0.75, (8, 9, c): 0.5}
 
 
 def test_dev_sentences_never_reach_the_student_as_raw_text():

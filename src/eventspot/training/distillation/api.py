@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 import msgspec
@@ -68,7 +67,7 @@ def distill(
     """
     output, note = Path(output), on_note or (lambda _: None)
     threads = check_run(output, seed, threads, device, overwrite=overwrite, resume=resume)
-    from eventspot.training.distillation.teachers import Teacher, averaged, likely_events
+    from eventspot.training.distillation.teachers import Teacher, consult, likely_events
     from eventspot.training.loop import fit
     from eventspot.training.plan import Request, plan, resolved_settings
     from eventspot.training.start import blank_featurizer
@@ -109,12 +108,9 @@ def distill(
     documents = [*labelled, *texts, *made_up]
     folder = Path(cache) if cache else default_cache()
     student = blank_featurizer(chosen)
-    scores = [
-        teacher.scores(documents, student, cache=folder, threads=threads, device=device, note=note)
-        for teacher in panel
-    ]
-    guesses = averaged(panel, scores)
-    threshold = mean(teacher.threshold(lang) for teacher in panel)
+    guesses, threshold = consult(
+        panel, documents, student, cache=folder, threads=threads, device=device, note=note
+    )
     for n, document in enumerate(documents):
         if n < len(labelled):
             guesses[n] = with_gold(guesses[n], document, gold_share)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
 import msgspec
 
@@ -37,13 +39,10 @@ class Teacher:
         self.lang: str = manifest.settings["lang"]
         self.labels: list[Label] = [tuple(label) for label in manifest.labels]
         self.types = {kind for label in self.labels for kind in label}
+        self.threshold = manifest.threshold or 0.5  # a model that decodes one path has none
         self.description = (
             f"{self.name} ({manifest.settings.get('encoder', manifest.arch)}, {self.lang})"
         )
-
-    def threshold(self, lang: str) -> float:
-        """A model that decodes one path has none of its own."""
-        return (lang == self.lang and self._folder.manifest.threshold) or foreign.THRESHOLD
 
     def check_reads(self, lang: str, documents: Sequence[Document]) -> None:
         if lang == self.lang:
@@ -96,13 +95,21 @@ class Teacher:
                 if time.monotonic() - noted > _SECONDS_PER_NOTE:
                     note(f"{self.name}: {done:,} of {len(new):,}")
                     noted = time.monotonic()
-            scores = [saved.get(document) or [] for document in documents]
-        if student.reading.lang == self.lang:
-            return scores
-        return [foreign.focused(d.text, own) for d, own in zip(documents, scores, strict=True)]
+            return [saved.get(document) or [] for document in documents]
 
 
-def averaged(teachers: Sequence[Teacher], scores: Sequence[Sequence[Scores]]) -> list[Guesses]:
+def consult(
+    teachers: Sequence[Teacher], documents: Sequence[Document], student: Featurizer, **running: Any
+) -> tuple[list[Guesses], float]:
+    """What the teachers together see in each document, and the threshold for their events."""
+    guesses = _averaged(teachers, [one.scores(documents, student, **running) for one in teachers])
+    if all(teacher.lang == student.reading.lang for teacher in teachers):
+        return guesses, mean(teacher.threshold for teacher in teachers)
+    texts = (document.text for document in documents)
+    return list(map(foreign.focused, texts, guesses)), foreign.THRESHOLD
+
+
+def _averaged(teachers: Sequence[Teacher], scores: Sequence[Sequence[Scores]]) -> list[Guesses]:
     """For each text, the mean over the teachers that know a span's types."""
     voters = {
         label: sum(other.types.issuperset(label) for other in teachers)
