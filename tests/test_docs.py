@@ -33,7 +33,8 @@ def test_the_first_command_prints_the_record_shown():
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
-        ("README.md", "attacked Attack 7 15"),
+        ("README.md", "逮捕 Arrest 2 4"),
+        ("docs/spacy.md", "attacked Attack"),
         ("docs/python.md", "5 7 收购"),
         ("docs/explain.md", "收购"),
     ],

@@ -44,6 +44,8 @@ def test_models_lists_what_ships():
     listed = json.loads(run("models", "--json").stdout)
     assert {name: len(model["types"]) for name, model in listed.items()} == {
         "en-general": 168,
+        "es-general": 168,
         "zh-finance": 10,
+        "zh-general": 168,
     }
     assert "zh-finance" in run("models").stdout

@@ -95,6 +95,21 @@ def test_a_trigger_after_a_long_run_with_no_punctuation(lang, filler, ending, tr
     assert triggers(lang, filler * (length // len(filler)) + ending) == [trigger]
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "trigger", "kind"),
+    [
+        ("zh-general", "警方逮捕了嫌疑人", "逮捕", "Arrest"),
+        ("zh-general", "😀叛軍襲擊了該鎮。", "襲擊", "Attack"),
+        ("es-general", "atacaron el banco", "atacaron", "Attack"),
+        ("es-general", "LA TORMENTA DESTRUYÓ EL PUERTO", "DESTRUYÓ", "Destroying"),
+    ],
+)
+def test_the_general_models_share_one_schema(name, text, trigger, kind):
+    model = eventspot.load(name)
+    assert model.types == detector("en").types
+    assert (trigger, kind) in [(event.text, event.type) for event in model(text).events]
+
+
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_bundled_model_keeps_its_size_budget_and_states_its_terms(name):
     assert sum(file.stat().st_size for file in (BUNDLED / name).iterdir()) < 13_000_000

@@ -58,7 +58,7 @@ def test_a_newer_format_asks_for_an_upgrade(folder):
 
 
 def test_an_unknown_name_lists_the_choices():
-    with pytest.raises(ModelError, match="en-general, zh-finance"):
+    with pytest.raises(ModelError, match="en-general, es-general, zh-finance, zh-general"):
         eventspot.load("zh-financial")
 
 

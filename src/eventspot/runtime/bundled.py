@@ -11,7 +11,7 @@ from eventspot.runtime.folder import FEATURES, MANIFEST, ModelFolder
 from eventspot.runtime.hub import REPOSITORY, fetch_model
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-_STARTS = {"zh": "zh-finance", "en": "en-general", "es": "es-vectors.safetensors"}
+_STARTS = {"zh": "zh-finance", "en": "en-general", "es": "es-general"}
 
 
 def bundled_names() -> list[str]:
