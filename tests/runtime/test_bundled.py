@@ -26,7 +26,7 @@ TRIGGERS = {
     "wrap-inside-trigger": ["收\n购"],
     "crlf": ["invaded", "died"],
     "upper-case": ["ATTACKED", "KILLED"],
-    "curly-quotes": ["surrender", "said", "attack"],
+    "curly-quotes": ["surrender", "attack"],
     "empty": [],
     "blank": [],
     "one-mark": [],

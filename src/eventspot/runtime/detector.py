@@ -125,7 +125,7 @@ class Detector:
                 raise chunk.failure
 
     def _chunks(self, texts: Iterable[Text]) -> Iterator[_Chunk]:
-        chunk, room = _Chunk(), _FIRST_CHUNK
+        chunk, room = _Chunk(), self._first_room(texts)
         try:
             for text in texts:
                 job = self._job(text)
@@ -146,6 +146,14 @@ class Detector:
             chunk.failure = failure
         if chunk.size or chunk.failure:
             yield chunk
+
+    def _first_room(self, texts: Iterable[Text]) -> int:
+        """A short list is cut into one chunk for each thread, since every chunk has a fixed cost."""
+        if not isinstance(texts, list) or len(texts) > _CHUNK // _DOCUMENT_COST:
+            return _FIRST_CHUNK
+        plain = (getattr(text, "text", text) for text in texts)
+        size = sum(len(text) + _DOCUMENT_COST for text in plain if isinstance(text, str))
+        return min(max(size // self.threads, _FIRST_CHUNK), _CHUNK)
 
     def _job(self, text: Text) -> _Job:
         document = as_document(text)

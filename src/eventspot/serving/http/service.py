@@ -30,7 +30,7 @@ class _Detection:
 
     def __call__(self, requests: list[list[Document]]) -> list[list[Outcome]]:
         self.metrics.batches.observe(len(requests))
-        documents = (document for request in requests for document in request)
+        documents = [document for request in requests for document in request]
         found = iter(outcomes(self.detector, documents, self.threshold))
         return [list(islice(found, len(request))) for request in requests]
 
