@@ -148,7 +148,7 @@ class Detector:
             yield chunk
 
     def _first_room(self, texts: Iterable[Text]) -> int:
-        """A short list is cut into one chunk for each thread, since every chunk has a fixed cost."""
+        """A short list is cut into one chunk for each thread, as every chunk has a fixed cost."""
         if not isinstance(texts, list) or len(texts) > _CHUNK // _DOCUMENT_COST:
             return _FIRST_CHUNK
         plain = (getattr(text, "text", text) for text in texts)
