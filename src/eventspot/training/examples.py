@@ -10,8 +10,8 @@ from eventspot.document import Document, Event, Span
 from eventspot.features.featurizer import Featurizer
 from eventspot.features.tags import Label
 from eventspot.text.passages import Passage
-from eventspot.training.targets import Guess
 
+Guess = tuple[int, int, Label, float]  # first unit, last unit, types, probability
 Guesses = dict[tuple[int, int, Label], float]  # the probability of each start, end and label
 _Spanning = TypeVar("_Spanning", bound=tuple)
 

@@ -19,8 +19,8 @@ from eventspot.models.network import Tagger
 from eventspot.models.noise import seed_thread
 from eventspot.models.settings import CommonSettings
 from eventspot.runtime.detector import by_length
-from eventspot.training.examples import Example
-from eventspot.training.targets import Guess, expectation, joined
+from eventspot.training.examples import Example, Guess
+from eventspot.training.targets import expectation, joined
 
 _SMALLEST_SHARE = 300  # units of a batch that are worth a thread
 _SORTED_BATCHES = 16  # batches are of like length within a pool this large, to cut padding

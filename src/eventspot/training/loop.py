@@ -42,9 +42,8 @@ from eventspot.training.checkpoint import (
     load_checkpoint,
     save_checkpoint,
 )
-from eventspot.training.examples import Example
+from eventspot.training.examples import Example, Guess
 from eventspot.training.learner import Learner, pytorch_threads
-from eventspot.training.targets import Guess
 from eventspot.training.validation import Validation, Validator
 
 _INT8_MAY_COST = 0.005  # of dev F1

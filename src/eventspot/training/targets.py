@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from eventspot.features.tags import Label, Tags
+from eventspot.features.tags import Tags
 from eventspot.models.crf import Expectation
+from eventspot.training.examples import Guess
 
-Guess = tuple[int, int, Label, float]  # first unit, last unit, types, probability
 _CERTAIN = 1e-6
 
 
