@@ -56,7 +56,8 @@ def test_the_example_architecture_trains(tmp_path, monkeypatch, make_corpus, tra
 def test_links(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
-        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+        assert target.is_file()
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8") if anchor else "", re.M)
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
         ]
