@@ -32,6 +32,7 @@ def export_graphs(network: Tagger, example: Batch) -> dict[str, tuple[bytes, lis
                 opset_version=18,
                 do_constant_folding=False,
                 export_params=False,
+                keep_initializers_as_inputs=True,  # or else equal weights would share a name
                 dynamo=False,
             )
         graphs[prefix] = _with_external_weights(onnx.load_from_string(stream.getvalue()), part)
@@ -39,23 +40,18 @@ def export_graphs(network: Tagger, example: Batch) -> dict[str, tuple[bytes, lis
 
 
 def _with_external_weights(model: onnx.ModelProto, part: nn.Module) -> tuple[bytes, list[str]]:
-    """The exporter made them inputs, which a runtime could not prepare in advance. It also made
-    one of weights that are equal, which training will set apart."""
-    state, types = part.state_dict(), {}
-    for value in [value for value in model.graph.input if value.name in state]:
+    """The exporter made them inputs, which a runtime could not prepare in advance."""
+    state = part.state_dict()
+    weights = [value for value in model.graph.input if value.name in state]
+    for value in weights:
         model.graph.input.remove(value)
-        types[value.name] = value.type.tensor_type.elem_type
-    for alias in [n for n in model.graph.node if n.op_type == "Identity" and n.output[0] in state]:
-        model.graph.node.remove(alias)
-        types[alias.output[0]] = types[alias.input[0]]
-    for name, data_type in types.items():
         model.graph.initializer.add(
-            name=name,
-            data_type=data_type,
-            dims=state[name].shape,
+            name=value.name,
+            data_type=value.type.tensor_type.elem_type,
+            dims=state[value.name].shape,
             data_location=onnx.TensorProto.EXTERNAL,
             external_data=[{"key": "location", "value": "weights"}],
         )
     for node in model.graph.node:
         node.ClearField("doc_string")  # it would name files on this machine
-    return model.SerializeToString(), sorted(types)
+    return model.SerializeToString(), sorted(value.name for value in weights)
