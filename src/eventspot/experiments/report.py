@@ -11,7 +11,7 @@ from eventspot.experiments.schema import GROUPS, MAIN_MEASURE
 from eventspot.experiments.tables import shortfall, tables_of
 from eventspot.experiments.tasks import save_json
 from eventspot.formats import atomic_file
-from eventspot.scoring.report.markup import showable
+from eventspot.highlighting import showable
 from eventspot.scoring.tables import Table
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$]")

@@ -1,20 +1,7 @@
 """Turns text and tables into HTML. Every user's string passes through `text`."""
 
-import html
-import re
-
+from eventspot.highlighting import escaped as text
 from eventspot.scoring.tables import Table
-
-# Controls, direction overrides and lone surrogates would hide or reorder the text around them.
-_UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def showable(value: object) -> str:
-    return _UNSHOWABLE.sub("\ufffd", str(value))
-
-
-def text(value: object) -> str:
-    return html.escape(showable(value))
 
 
 def section(title: str, body: str, caption: str = "") -> str:
