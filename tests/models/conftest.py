@@ -1,6 +1,6 @@
 import pytest
 
-from eventspot.training.learner import pytorch_threads
+from eventspot.training.threads import pytorch_threads
 
 
 @pytest.fixture(autouse=True)

@@ -12,19 +12,22 @@ import numpy as np
 
 from eventspot.kernels.jit import Doubles, Floats, Ints, kernel
 
-# Two triggers side by side are the only quadratic term. A pair this unlikely is scored as if the
-# one closed and the other opened independently, which takes linear time.
-_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 2e-7, 1e-5
+# Two triggers side by side are the only quadratic term. A pair this unlikely is scored without its
+# surplus, as if the one closed and the other opened independently, which takes linear time.
+_NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 1e-6, 1e-5
 _RARE_TAG = 1e-4  # training does not count the triggers that follow it
 _LOWEST_SCORE = -200.0
 
 
 class Factors(NamedTuple):
-    """The exponentials of the transition scores."""
+    """The exponentials of the transition scores. A pair from a trigger's tag to a beginning tag is
+    `closing[i] * opening[j] + surplus[i, j]`."""
 
     pairs: Doubles
-    closing: Doubles  # [tags] from a tag to O, relative to O's own factor
-    surplus: Doubles  # [tags, 1 + labels] what a pair has over `closing[i] * pairs[0, j]`
+    to_outside: Doubles  # [tags]
+    closing: Doubles  # [tags] 0 for O
+    opening: Doubles  # [1 + labels] 0 for O
+    surplus: Doubles  # [tags, 1 + labels]
     surplus_t: Doubles  # transposed
     enter: Doubles  # [labels] from a label's beginning tag to its continuing tag
     stay: Doubles  # [labels] from the continuing tag to itself
@@ -37,10 +40,21 @@ class Chain:
         self.scores = np.ascontiguousarray(transitions, np.float64)
         pairs, labels = np.exp(self.scores), len(self.scores) // 2 - 1
         begin, inside = np.arange(1, 2 * labels + 1).reshape(2, labels)
-        closing = pairs[:-1, 0] / pairs[0, 0]
-        surplus = pairs[:-1, : labels + 1] - np.outer(closing, pairs[0, : labels + 1])
-        enter, stay = pairs[begin, inside], pairs[inside, inside]
-        self._factors = Factors(pairs, closing, surplus, surplus.T.copy(), enter, stay)
+        adjacent = pairs[:-1, : labels + 1].copy()
+        adjacent[0] = adjacent[:, 0] = 0
+        # Each row and column of the surplus sums to 0, so what is left out of it mostly cancels.
+        closing, opening = adjacent.sum(1), adjacent.sum(0) / adjacent.sum()
+        surplus = adjacent - np.outer(closing, opening)
+        self._factors = Factors(
+            pairs,
+            pairs[:-1, 0].copy(),
+            closing,
+            opening,
+            surplus,
+            surplus.T.copy(),
+            pairs[begin, inside],
+            pairs[inside, inside],
+        )
 
     def _tables(self, bounds: Ints) -> Doubles:
         return np.empty((3, np.diff(bounds).max(initial=0), len(self.scores) - 1))
@@ -78,13 +92,22 @@ class Chain:
 
 @kernel
 def _exp(x: float) -> float:
-    """Within 1e-8 of the true value from -200 to 0. Unlike `math.exp`, it vectorises."""
-    y, series = x / 512, 1.0
-    for n in range(10, 0, -1):
-        series = 1 + series * y * (1 / n)
-    for _ in range(9):
-        series *= series
-    return series
+    """Within 1e-8 of the true value from -700 to 0. Unlike `math.exp`, it vectorises."""
+    power = np.rint(x * (1 / math.log(2)))
+    rest, series = x - power * math.log(2), 1 / 5040
+    for coefficient in (1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0):
+        series = series * rest + coefficient
+    return series * np.int64(np.int32(power) + 1023 << 52).view(np.float64)
+
+
+@kernel
+def _highest(scores: Floats) -> float:
+    """Compared as integers, because a maximum of floats does not vectorise."""
+    top = np.int32(-(2**31))
+    for n in range(len(scores)):
+        bits = np.float32(scores[n]).view(np.int32)
+        top = max(top, np.int32(bits ^ bits >> 31 & 0x7FFFFFFF))
+    return np.int32(top ^ top >> 31 & 0x7FFFFFFF).view(np.float32)
 
 
 @kernel
@@ -94,7 +117,7 @@ def _forward_backward(
     """Returns log Z. A tag's marginal is then `alpha * beta`, and a pair's is
     `alpha[t - 1, i] * pairs[i, j] * emit[t, j] * beta[t, j]`."""
     emit, alpha, beta = tables[0], tables[1], tables[2]
-    pairs, closing, surplus, surplus_t, enter, stay = factors
+    pairs, to_outside, closing, opening, surplus, surplus_t, enter, stay = factors
     length, tags = emissions.shape
     labels = tags // 2
     # Loops over these views start at 0, without which they would not vectorise.
@@ -102,24 +125,23 @@ def _forward_backward(
     beta_b, beta_i, emit_i = beta[:, 1:], beta[:, labels + 1 :], emit[:, labels + 1 :]
     log_z = 0.0
     for t in range(length):
-        top = emissions[t, 0]
-        for j in range(tags):
-            if emissions[t, j] > top:
-                top = emissions[t, j]
+        top = _highest(emissions[t])
         for j in range(tags):
             emit[t, j] = _exp(max(emissions[t, j] - top, _LOWEST_SCORE))
         if t == 0:
             for j in range(tags):
                 alpha[t, j] = pairs[tags, j] if j <= labels else 0.0
         else:
-            closed = opened = 0.0
+            outside, stopped, closed, opened = alpha[t - 1, 0], 0.0, 0.0, 0.0
             for i in range(tags):
+                stopped += alpha[t - 1, i] * to_outside[i]
                 closed += alpha[t - 1, i] * closing[i]
             for j in range(labels + 1):
-                alpha[t, j] = closed * pairs[0, j]
+                alpha[t, j] = outside * pairs[0, j] + closed * opening[j]
                 opened += emit[t, j] * pairs[0, j]
+            alpha[t, 0] = stopped
             begins = 1 - emit[t, 0] * pairs[0, 0] / opened
-            for i in range(1, tags if begins * (1 - alpha[t - 1, 0]) > negligible else 0):
+            for i in range(1, tags if begins * (1 - outside) > negligible else 0):
                 source = alpha[t - 1, i]
                 if source * begins > negligible:
                     for j in range(labels + 1):
@@ -141,15 +163,17 @@ def _forward_backward(
     for i in range(tags):
         beta[length - 1, i] = pairs[i, tags] / scale
     for t in range(length - 1, 0, -1):
-        opened = 0.0
+        outside, onward, opened = emit[t, 0] * beta[t, 0], 0.0, 0.0
         for j in range(labels + 1):
-            opened += pairs[0, j] * emit[t, j] * beta[t, j]
+            onward += pairs[0, j] * emit[t, j] * beta[t, j]
+            opened += opening[j] * emit[t, j] * beta[t, j]
         for i in range(tags):
-            beta[t - 1, i] = closing[i] * opened
+            beta[t - 1, i] = to_outside[i] * outside + closing[i] * opened
+        beta[t - 1, 0] = onward
         inside = 1 - alpha[t - 1, 0]
-        for j in range(1, labels + 1):
+        for j in range(1, labels + 1 if inside > negligible else 0):
             target = emit[t, j] * beta[t, j]
-            if target * inside > negligible * opened:
+            if target * inside > negligible * onward:
                 for i in range(tags):
                     beta[t - 1, i] += target * surplus_t[j, i]
         for n in range(labels):

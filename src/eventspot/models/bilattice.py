@@ -1,8 +1,7 @@
 """Both directions of the lattice LSTM, through the compiled kernel wherever that can run."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,8 +12,6 @@ from eventspot.kernels.lattice import Scan, Weights
 from eventspot.kernels.packing import Packed
 from eventspot.models.lattice import LatticeLstm
 
-_Result = TypeVar("_Result")
-
 
 class BiLattice(nn.ModuleList):
     def __init__(self, *, inputs: int, hidden: int, sharpness: float, compiled: bool) -> None:
@@ -23,7 +20,6 @@ class BiLattice(nn.ModuleList):
         )
         self.sharpness, self.compiled = sharpness, compiled
         self.size = 2 * hidden
-        self.two_threads = False  # one for each direction
 
     def forward(
         self, units: Tensor, rows: Ints, senses: Tensor, packed: Sequence[Packed]
@@ -33,25 +29,18 @@ class BiLattice(nn.ModuleList):
         if self.compiled and units.is_cpu:
             weights = [weight for lstm in directions for weight in lstm.weights()]
             return _CompiledScan.apply(
-                self, packed, rows, torch.is_grad_enabled(), units, senses, *weights
+                self.sharpness, packed, rows, torch.is_grad_enabled(), units, senses, *weights
             )
         units = units.index_select(0, torch.from_numpy(rows).to(units.device))
         pairs = zip(directions, packed, strict=True)
         return torch.cat([lstm(units, senses, order) for lstm, order in pairs], 1)
-
-    def each_direction(self, work: Callable[[int], _Result]) -> list[_Result]:
-        if not self.two_threads:
-            return [work(0), work(1)]
-        with ThreadPoolExecutor(1) as pool:
-            backward = pool.submit(work, 1)
-            return [work(0), backward.result()]
 
 
 class _CompiledScan(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
-        layer: BiLattice,
+        sharpness: float,
         packed: Sequence[Packed],
         rows: Ints,
         keep: bool,
@@ -59,19 +48,15 @@ class _CompiledScan(torch.autograd.Function):
     ) -> Tensor:
         units, senses, *weights = (tensor.detach().contiguous().numpy() for tensor in tensors)
         count = len(Weights._fields)
-
-        def run(n: int) -> tuple[Scan, np.ndarray]:
-            own = Weights(*weights[n * count : (n + 1) * count])
-            scan = Scan(own, packed[n], units, rows, senses, layer.sharpness)
-            return scan, scan.forward(keep)
-
-        ctx.layer = layer
-        ctx.scans, states = zip(*layer.each_direction(run), strict=True)
-        return torch.from_numpy(np.hstack(states))
+        ctx.scans = [
+            Scan(Weights(*own), order, units, rows, senses, sharpness)
+            for own, order in zip((weights[:count], weights[count:]), packed, strict=True)
+        ]
+        return torch.from_numpy(np.hstack([scan.forward(keep) for scan in ctx.scans]))
 
     @staticmethod
     def backward(ctx: Any, *d_states: Tensor) -> tuple[Tensor | None, ...]:
         halves = np.hsplit(d_states[0].numpy(), 2)
-        ahead, back = ctx.layer.each_direction(lambda n: ctx.scans[n].backward(halves[n]))
+        ahead, back = map(Scan.backward, ctx.scans, halves)
         gradients = [ahead[0] + back[0], ahead[1] + back[1], *ahead[2], *back[2]]
         return None, None, None, None, *map(torch.from_numpy, gradients)

@@ -1,9 +1,6 @@
 """Passes over the examples, and the state that they change."""
 
-import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,30 +11,18 @@ from eventspot.document import InputError
 from eventspot.features.featurizer import Featurizer
 from eventspot.features.tags import Tags
 from eventspot.lexicon.arrays import Arrays, nested, under
-from eventspot.models.bilattice import BiLattice
 from eventspot.models.network import Tagger
 from eventspot.models.noise import seed_thread
 from eventspot.models.settings import CommonSettings
 from eventspot.runtime.detector import by_length
 from eventspot.training.examples import Example, Guess
 from eventspot.training.targets import expectation, joined
+from eventspot.training.threads import in_lanes, pytorch_threads
 
-_SMALLEST_SHARE = 300  # units of a batch that are worth a thread
+_MOST_LANES = 4
 _SORTED_BATCHES = 16  # batches are of like length within a pool this large, to cut padding
 _STEPS_PER_AVERAGE = 4
 _LONGEST_GRADIENT = 5.0
-
-
-@contextmanager
-def pytorch_threads(count: int) -> Iterator[None]:
-    """Only a transformer's operations are large enough for PyTorch's own threads, whose spinning
-    makes a busy machine crawl. Other networks give each thread a whole share of a batch."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 class Learner:
@@ -80,48 +65,38 @@ class Learner:
         torch.manual_seed(seed + epoch)  # for layers that are not ours
         batches = [batch for _ in range(self._passes) for batch in self._batches(random)]
         passages = self._passes * len(self._examples)
-        inner = threads if self._featurizer.encoder else 1
-        threads = self._sharing_threads(threads // inner)
-        work = functools.partial(self._gradients, weight=len(batches) / passages)
+        weight = len(batches) / passages
+        seeds = random.integers(2**62, size=len(batches)).tolist()
+        losses = np.zeros(len(batches))
         self.network.train()
-        total = 0.0
-        with pytorch_threads(inner), ThreadPoolExecutor(max(threads - 1, 1)) as pool:
-            for step, chosen in enumerate(batches, 1):
-                shares = [chosen[n::threads] for n in range(min(threads, len(chosen)))]
-                own, *others = zip(
-                    shares, random.integers(2**62, size=threads).tolist(), strict=False
-                )
-                pending = [pool.submit(work, *share) for share in others]
-                losses, gradients = zip(work(*own), *(p.result() for p in pending), strict=True)
-                self._step(gradients, settings.schedule(epoch, (step - 0.5) / len(batches)))
-                total += sum(losses)
-                if (len(batches) - step) % _STEPS_PER_AVERAGE == 0:
-                    steps_so_far = (epoch - 1) * len(batches) + step
-                    self._average(min(settings.averaging * len(batches), steps_so_far / 4))
-                advance(sum(self._examples[n].length for n in chosen))
+
+        def work(network: Tagger, n: int) -> list[Tensor]:
+            seed_thread(seeds[n], network.crf.transitions.device)
+            batch = self._featurizer([self._examples[k].passage for k in batches[n]])
+            loss = network.loss(batch, self._gold(batches[n]))
+            learning = [p for p in network.parameters() if p.requires_grad]
+            gradients = torch.autograd.grad(loss * weight, learning, materialize_grads=True)
+            losses[n] = loss.item()
+            return [gradient.contiguous() for gradient in gradients]
+
+        def learn(n: int, gradients: list[Tensor]) -> None:
+            self._step(gradients, settings.schedule(epoch, (n + 0.5) / len(batches)))
+            if (len(batches) - n - 1) % _STEPS_PER_AVERAGE == 0:
+                steps_so_far = (epoch - 1) * len(batches) + n + 1
+                self._average(min(settings.averaging * len(batches), steps_so_far / 4))
+            advance(sum(self._examples[k].length for k in batches[n]))
+
+        with pytorch_threads(threads if self._featurizer.encoder else 1):
+            in_lanes(work, learn, self.network, len(batches), self._lanes(threads))
+        total = float(losses.sum())
         if not np.isfinite(total):
             raise InputError(f"Training diverged in epoch {epoch}. Lower the setting `rate`.")
         return total / passages
 
-    def _sharing_threads(self, threads: int) -> int:
-        """How many shares a batch is cut into. A lattice first splits by direction, because two
-        shares would each repeat the work on the senses that they have in common."""
-        if not self.network.crf.transitions.is_cpu:
-            return 1
-        for layer in self.network.modules():
-            if isinstance(layer, BiLattice) and layer.compiled:
-                layer.two_threads = threads > 1
-                threads //= 2
-        return max(min(threads, self._batch // _SMALLEST_SHARE), 1)
-
-    def _gradients(self, chosen: list[int], seed: int, weight: float) -> tuple[float, list[Tensor]]:
-        """One thread's share of a batch."""
-        seed_thread(seed, self.network.crf.transitions.device)
-        batch = self._featurizer([self._examples[n].passage for n in chosen])
-        loss = self.network.loss(batch, self._gold(chosen))
-        parameters = list(self._parameters.values())
-        gradients = torch.autograd.grad(loss * weight, parameters, materialize_grads=True)
-        return loss.item(), [gradient.contiguous() for gradient in gradients]
+    def _lanes(self, threads: int) -> int:
+        """Adam's momentum spans ten steps, so it hardly notices a gradient that is a few late."""
+        small = self.network.crf.transitions.is_cpu and not self._featurizer.encoder
+        return min(threads, _MOST_LANES) if small and self._settings.optimizer == "adam" else 1
 
     def _batches(self, random: np.random.Generator) -> Iterator[list[int]]:
         order = random.permutation(len(self._examples))
@@ -134,12 +109,9 @@ class Learner:
         ]
         return (batches[n] for n in random.permutation(len(batches)))
 
-    def _step(self, shares: Sequence[list[Tensor]], of_rate: float) -> None:
+    def _step(self, gradients: list[Tensor], of_rate: float) -> None:
         for group in self._optimizer.param_groups:
             group["lr"] = group["first_lr"] * of_rate
-        gradients = shares[0]
-        for share in shares[1:]:
-            gradients = list(torch._foreach_add(gradients, share))
         length = float(sum(g.flatten().dot(g.flatten()) for g in gradients)) ** 0.5
         if length > _LONGEST_GRADIENT:
             distinct = {g.data_ptr(): g for g in gradients}  # two biases can share one gradient

@@ -43,7 +43,8 @@ from eventspot.training.checkpoint import (
     save_checkpoint,
 )
 from eventspot.training.examples import Example, Guess
-from eventspot.training.learner import Learner, pytorch_threads
+from eventspot.training.learner import Learner
+from eventspot.training.threads import pytorch_threads
 from eventspot.training.validation import Validation, Validator
 
 _INT8_MAY_COST = 0.005  # of dev F1
