@@ -121,7 +121,15 @@ def test_a_multilingual_teacher_teaches_in_the_students_own_words(
 def test_abroad_a_span_takes_its_likeliest_label_and_leaves_its_particle():
     a, b, c = ("Arrest",), ("Crime",), ("Arriving",)
     guesses = {(2, 4, a): 0.2, (2, 4, b): 0.25, (4, 5, a): 0.5, (4, 5, c): 0.25, (8, 10, c): 0.5}
-    assert focused("警方逮捕了嫌疑人到了", guesses) == {(2, 4, a): 0.75, (8, 9, c): 0.5}
+    assert focused(["警方逮捕了嫌疑人到了"], [guesses]) == [{(2, 4, a): 0.75, (8, 9, c): 0.5}]
+
+
+def test_abroad_a_word_keeps_its_usual_label_unless_its_sentence_is_sure_of_another():
+    a, b = ("Attack",), ("Criticism",)
+    shares = [0.75, 0.75, 0.75, 0.4375, 0.0625]
+    guesses = [{(0, 6, a): share, (0, 6, b): 0.9375 - share} for share in shares]
+    found = focused(["ataque"] * 3 + ["Ataque"] * 2, guesses)
+    assert found == [{(0, 6, label): 0.9375} for label in (a, a, a, a, b)]
 
 
 def test_dev_sentences_never_reach_the_student_as_raw_text():

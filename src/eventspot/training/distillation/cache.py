@@ -24,10 +24,14 @@ class ScoreCache:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def get(self, document: Document) -> Scores | None:
+    def __contains__(self, document: Document) -> bool:
+        query = "SELECT 1 FROM scores WHERE digest = ?"
+        return bool(self._connection.execute(query, [_digest(document)]).fetchone())
+
+    def __getitem__(self, document: Document) -> Scores:
         query = "SELECT spans FROM scores WHERE digest = ?"
-        row = self._connection.execute(query, [_digest(document)]).fetchone()
-        return None if row is None else msgspec.msgpack.decode(row[0], type=Scores)
+        [spans] = self._connection.execute(query, [_digest(document)]).fetchone()
+        return msgspec.msgpack.decode(spans, type=Scores)
 
     def put(self, scored: Iterable[tuple[Document, Scores]]) -> None:
         rows = [(_digest(document), msgspec.msgpack.encode(own)) for document, own in scored]

@@ -82,7 +82,7 @@ class Teacher:
         identity = [manifest.files, manifest.calibration, student.reading.lang, _LEAST_LIKELY]
         key = hashlib.sha256(msgspec.msgpack.encode(identity)).hexdigest()[:16]
         with open_cache(cache, key) as saved:
-            new = [document for document in documents if saved.get(document) is None]
+            new = [document for document in documents if document not in saved]
             note(f"{self.name}: {len(new):,} texts to score, {len(documents) - len(new):,} cached.")
             found = self._detector(student, threads, device).pipe(new) if new else iter(())
             done, noted = 0, time.monotonic()
@@ -95,7 +95,7 @@ class Teacher:
                 if time.monotonic() - noted > _SECONDS_PER_NOTE:
                     note(f"{self.name}: {done:,} of {len(new):,}")
                     noted = time.monotonic()
-            return [saved.get(document) or [] for document in documents]
+            return [saved[document] for document in documents]
 
 
 def consult(
@@ -105,8 +105,8 @@ def consult(
     guesses = _averaged(teachers, [one.scores(documents, student, **running) for one in teachers])
     if all(teacher.lang == student.reading.lang for teacher in teachers):
         return guesses, mean(teacher.threshold for teacher in teachers)
-    texts = (document.text for document in documents)
-    return list(map(foreign.focused, texts, guesses)), foreign.THRESHOLD
+    texts = [document.text.translate(student.folding) for document in documents]
+    return foreign.focused(texts, guesses), foreign.THRESHOLD
 
 
 def _averaged(teachers: Sequence[Teacher], scores: Sequence[Sequence[Scores]]) -> list[Guesses]:
