@@ -1,17 +1,14 @@
-"""Documents on standard output, and the progress of a long run on standard error."""
+"""Documents on standard output."""
 
 import os
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
 import typer
 
 from eventspot.cli.console import note, printable
 from eventspot.document import Document
 from eventspot.highlighting import label, pieces
-
-_TERMINAL_SECONDS, _LOG_SECONDS = 0.5, 10.0
 
 
 def on_terminal() -> bool:
@@ -64,24 +61,3 @@ def _shown(text: str) -> str:
     return (
         printable(text.replace("\r\n", "\n")).encode(encoding, "backslashreplace").decode(encoding)
     )
-
-
-def with_progress(
-    documents: Iterable[Document], share_read: Callable[[], float | None]
-) -> Iterator[Document]:
-    """One line that is redrawn on a terminal, and an occasional line in a log."""
-    live = sys.stderr.isatty()
-    interval = _TERMINAL_SECONDS if live else _LOG_SECONDS
-    started = time.monotonic()
-    due, drawn = started + interval, False
-    try:
-        for count, document in enumerate(documents, 1):
-            yield document
-            if (now := time.monotonic()) >= due:
-                due, drawn, share = now + interval, live, share_read()
-                line = f"{count:,} documents read in {now - started:,.0f} s"
-                line += "" if share is None else f", {share:.0%} of the input"
-                print(line, end="\x1b[K\r" if live else "\n", file=sys.stderr, flush=True)
-    finally:
-        if drawn:
-            print("\x1b[K", end="", file=sys.stderr, flush=True)

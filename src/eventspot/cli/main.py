@@ -8,7 +8,8 @@ import typer
 from eventspot.cli.compare import compare
 from eventspot.cli.console import note
 from eventspot.cli.convert import convert
-from eventspot.cli.detect import DetectCommand, detect
+from eventspot.cli.detect import detect
+from eventspot.cli.detect_on_ray import DetectCommand
 from eventspot.cli.distill import distill
 from eventspot.cli.embed import embed
 from eventspot.cli.evaluate import evaluate

@@ -6,18 +6,17 @@ def command(corpus: Path, reading: Reading, seed: int = 0) -> None:
 """
 
 import functools
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from eventspot.cli.console import note
-from eventspot.cli.display import with_progress
-from eventspot.cli.options import option
+from eventspot.cli.options import gathered, option, with_fields_as_options
+from eventspot.cli.progress import with_progress
 from eventspot.document import Document, InputError
 
 if TYPE_CHECKING:
@@ -149,10 +148,8 @@ class Reading:
         if first is not None:
             yield first
             yield from documents
-        elif self.rejected > before:
-            raise InputError("every record is bad, for reasons such as those above.")
         else:
-            note("The input holds no documents.")
+            report_nothing_read(rejected=self.rejected > before)
 
     def check_rejects_file(self, arguments: dict[str, Any]) -> None:
         """It must be none of the files that the command was given."""
@@ -169,6 +166,12 @@ class Reading:
         check_output(self.rejects, overwrite=True, inputs=[*paths, *self.side_files])
 
 
+def report_nothing_read(*, rejected: bool) -> None:
+    if rejected:
+        raise InputError("every record is bad, for reasons such as those above.")
+    note("The input holds no documents.")
+
+
 def reads_corpora(command: Callable[..., None]) -> Callable[..., None]:
     """Replace a command's parameter `reading` by the options that it gathers."""
 
@@ -176,7 +179,7 @@ def reads_corpora(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         from eventspot.formats import atomic_file
 
-        reading = Reading(**{field.name: arguments.pop(field.name) for field in fields(Reading)})
+        reading = gathered(Reading, arguments)
         reading.check_rejects_file(arguments)
         with ExitStack() as stack:
 
@@ -193,9 +196,4 @@ def reads_corpora(command: Callable[..., None]) -> Callable[..., None]:
                 rejects_file()
         reading.report()
 
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
-    parameters = [*own, *inspect.signature(Reading).parameters.values()]
-    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
-    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return with_fields_as_options(run, "reading", Reading)

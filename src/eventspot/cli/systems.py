@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from eventspot.cli.console import note
-from eventspot.cli.display import with_progress
+from eventspot.cli.progress import with_progress
 from eventspot.cli.reading import Reading
 from eventspot.document import Document, InputError
 from eventspot.formats.selection import Selection, listing
@@ -44,9 +44,7 @@ class Systems:
             from eventspot.runtime.detector import load
 
             detector = load(system, threads=self.threads, device=self.device)
-            predicted, threshold = predict(
-                detector, self.gold, threshold, lambda found: with_progress(found, lambda: None)
-            )
+            predicted, threshold = predict(detector, self.gold, threshold, with_progress)
             lang = lang or detector.lang
             self._note_unknown_types(system, detector.types)
         if self.reading.types:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eventspot.features.lattice import Lattice
 from eventspot.features.pieces import Pieces
@@ -13,7 +12,7 @@ from eventspot.features.repeats import Repeats, find_repeats
 from eventspot.features.templates import SLOTS, lexical_features
 from eventspot.features.units import Units
 from eventspot.features.views import cut_bigrams, cut_covering_words, cut_letters, enclosing
-from eventspot.kernels.jit import Floats, Ints
+from eventspot.kernels.jit import Floats, Indexes, Ints
 from eventspot.kernels.packing import Packed, pack
 from eventspot.lexicon.vectors import padded
 from eventspot.text.passages import OPENING, Passage
@@ -21,7 +20,6 @@ from eventspot.text.passages import OPENING, Passage
 if TYPE_CHECKING:
     from eventspot.features.featurizer import Featurizer
 
-Indexes = NDArray[np.int64]
 VIEWS = ("words", "bigrams", "letters", "neighbours")  # the attributes that are batches themselves
 
 

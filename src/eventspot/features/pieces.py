@@ -7,16 +7,15 @@ from itertools import chain, pairwise
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eventspot.features.units import Unit, Units
+from eventspot.kernels.jit import Indexes
 from eventspot.lexicon.arrays import Arrays, pack_strings, unpack_strings
 from eventspot.text.passages import Passage
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-Indexes = NDArray[np.int64]
 _SPACES = ("▁", "Ġ")  # pieces that hold nothing but the space before a word
 
 

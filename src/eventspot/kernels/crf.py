@@ -101,7 +101,7 @@ def _exp(x: float) -> float:
 
 
 @kernel
-def _highest(scores: Floats) -> float:
+def _highest(scores: Floats) -> np.float32:
     """Compared as integers, because a maximum of floats does not vectorise."""
     top = np.int32(-(2**31))
     for n in range(len(scores)):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Ints = NDArray[np.int32]
+Indexes = NDArray[np.int64]  # as PyTorch and ONNX want them
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

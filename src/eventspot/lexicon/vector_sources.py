@@ -12,6 +12,7 @@ import numpy as np
 
 from eventspot.document import InputError, MissingExtraError
 from eventspot.kernels.jit import Floats
+from eventspot.lexicon.hugging_face import load_encoder
 from eventspot.lexicon.vectors import CONTINUATION, Table
 
 _FILE_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".emb", ".zip")
@@ -148,18 +149,8 @@ def _read_spacy(source: str | Path) -> Table:
 
 def _read_encoder(name: str) -> Table:
     """The encoder's input table. A word's vector is then the mean of its pieces."""
-    try:
-        from transformers import AutoModel, AutoTokenizer
-    except ImportError:
-        raise MissingExtraError(
-            f"{name} is no file or spaCy model here. Reading a Hugging Face encoder", "transformers"
-        ) from None
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = AutoModel.from_pretrained(name, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().splitlines()[0]
-        raise InputError(f"{name}: cannot load it as {_KINDS}. ({reason})") from None
+    purpose = f"{name} is no file or spaCy model here. Reading a Hugging Face encoder"
+    tokenizer, model = load_encoder(name, purpose=purpose, remedy=f"Vectors come from {_KINDS}.")
     description = json.loads(tokenizer.backend_tokenizer.to_str())["model"]
     continuing, ending = (
         description.get("continuing_subword_prefix"),
@@ -184,4 +175,4 @@ def _read_encoder(name: str) -> Table:
         for key, row in keys
         if len(bare := key.removeprefix(CONTINUATION)) == 1 and bare not in known
     ]
-    return Table.of(keys, model.get_input_embeddings().weight.detach().float().numpy())
+    return Table.of(keys, model.get_input_embeddings().weight.detach().numpy())

@@ -1,53 +1,24 @@
 """Hugging Face encoders: fetching one, and building it again from what a model folder keeps."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from eventspot.document import InputError, MissingExtraError
+from eventspot.document import InputError
 from eventspot.features.pieces import Encoder
+from eventspot.lexicon.hugging_face import SAFE, load_encoder, quiet_transformers
 from eventspot.models.noise import Dropout
 
 _LONGEST = 512
-# Naming the attention keeps a saved configuration from asking for code to be downloaded. On a
-# CPU, plain products also train faster than the fused kernel.
-_SAFE: dict[str, Any] = {"attn_implementation": "eager", "trust_remote_code": False}
-
-
-@contextmanager
-def _transformers() -> Iterator[Any]:
-    try:
-        import transformers
-    except ImportError:
-        raise MissingExtraError("Running a transformer in PyTorch", "transformers") from None
-    # It would report every weight of the pretraining head, which is left behind on purpose.
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        yield transformers
-    finally:
-        transformers.logging.set_verbosity(verbosity)
+_PURPOSE = "Running a transformer in PyTorch"
+_REMEDY = "Give a Hugging Face repository, such as FacebookAI/xlm-roberta-base, or a folder."
 
 
 def fetch_encoder(name: str) -> tuple[Encoder, dict[str, Tensor]]:
     """A repository on the Hub, or a folder, as a description and its pretrained weights."""
-    with _transformers() as transformers:
-        try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **_SAFE)
-        except (OSError, ValueError) as error:
-            reason = str(error).strip().splitlines()[0]
-            raise InputError(
-                f"Cannot load the encoder {name} ({reason}) Give a Hugging Face repository, such "
-                "as FacebookAI/xlm-roberta-base, or a folder that holds one."
-            ) from None
-    if not tokenizer.is_fast:
-        raise InputError(f"{name} has no fast tokenizer, which exact offsets need. Choose another.")
+    tokenizer, model = load_encoder(name, purpose=_PURPOSE, remedy=_REMEDY)
     if model.config.is_encoder_decoder:
         raise InputError(f"{name} has a decoder too. Choose an encoder, such as BERT or RoBERTa.")
     config = {k: v for k, v in model.config.to_dict().items() if not k.startswith("_")}
@@ -61,9 +32,9 @@ def fetch_encoder(name: str) -> tuple[Encoder, dict[str, Tensor]]:
 
 
 def build_encoder(config: str, dropout: float) -> nn.Module:
-    with _transformers() as transformers:
+    with quiet_transformers(_PURPOSE) as transformers:
         settings = transformers.AutoConfig.for_model(**json.loads(config))
-        model = transformers.AutoModel.from_config(settings, dtype=torch.float32, **_SAFE)
+        model = transformers.AutoModel.from_config(settings, dtype=torch.float32, **SAFE)
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Dropout):

@@ -76,6 +76,10 @@ class Detector:
     def types(self) -> list[str]:
         return list(self.decoder.tags.types)
 
+    @property
+    def explains(self) -> bool:
+        return isinstance(self.scorer, LatticeScorer)
+
     def __call__(self, text: Text, threshold: float | None = None) -> Document:
         [document] = self.pipe([text], threshold)
         return document

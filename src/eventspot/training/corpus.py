@@ -9,6 +9,7 @@ from eventspot.document import Document, Event
 from eventspot.text.sentences import sentence_spans
 
 _DEV_SHARE = 0.1
+HELD_OUT = "a tenth of the corpus, held out"  # for the card
 # With fewer triggers, a tenth would be too few to choose by, and too many to lose.
 FEWEST_TO_SPLIT = 300
 _FEWEST_DOCUMENTS = 20

@@ -22,7 +22,7 @@ from eventspot.runtime.weights import restored
 from eventspot.text.scripts import UNSPACED_LANGUAGES, guess_language, main_scripts
 from eventspot.training.api import Note
 from eventspot.training.card import public_name
-from eventspot.training.corpus import FEWEST_TO_SPLIT, hold_out
+from eventspot.training.corpus import FEWEST_TO_SPLIT, HELD_OUT, hold_out
 from eventspot.training.examples import Guesses, describe_misfits, make_examples, soft_triggers
 from eventspot.training.loop import Run
 from eventspot.training.start import (
@@ -172,7 +172,7 @@ def _split(
         documents, dev = hold_out(documents, lang)
         if dev:
             note(f"No dev set was given, so {len(dev):,} documents are held out.")
-            return documents, dev, "a tenth of the corpus, held out"
+            return documents, dev, HELD_OUT
     elif request.dev is not documents:
         return documents, request.dev, request.dev_name
     note(

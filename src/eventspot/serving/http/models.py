@@ -5,7 +5,6 @@ from pathlib import Path
 
 from eventspot.document import InputError
 from eventspot.runtime.detector import Detector, load
-from eventspot.runtime.scorers import LatticeScorer
 
 _WARM_UP = "10 20, 30."  # digits pass every model's check of scripts
 
@@ -15,13 +14,9 @@ def open_models(models: Sequence[str], threads: int | None, device: str) -> dict
     detectors = {name: load(model, threads, device) for name, model in _named(models).items()}
     for detector in detectors.values():
         detector(_WARM_UP, threshold=0)
-        if explains(detector):
+        if detector.explains:
             detector.explain(_WARM_UP, words=[_WARM_UP])
     return detectors
-
-
-def explains(detector: Detector) -> bool:
-    return isinstance(detector.scorer, LatticeScorer)
 
 
 def _named(models: Sequence[str]) -> dict[str, str]:

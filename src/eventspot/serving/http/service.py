@@ -10,7 +10,6 @@ from eventspot.runtime.explanation import Explanation
 from eventspot.serving.http.batching import BATCH_CHARACTERS, Lane
 from eventspot.serving.http.messages import DetectRequest, ExplainRequest, Model
 from eventspot.serving.http.metrics import Metrics
-from eventspot.serving.http.models import explains
 from eventspot.serving.http.parsing import documents_of
 from eventspot.serving.http.replies import Refusal
 from eventspot.serving.outcomes import Outcome, outcomes
@@ -48,7 +47,7 @@ class Service:
 
     def models(self) -> list[Model]:
         return [
-            Model(name, detector.lang, detector.threshold, detector.types, explains(detector))
+            Model(name, detector.lang, detector.threshold, detector.types, detector.explains)
             for name, detector in self._detectors.items()
         ]
 
@@ -79,7 +78,7 @@ class Service:
         try:
             return await self._lane(size).submit(work, request.text, size)
         except InputError as error:
-            raise Refusal(422, str(error), "text" if explains(detector) else "model") from None
+            raise Refusal(422, str(error), "text" if detector.explains else "model") from None
 
     def _model(self, name: str | None) -> tuple[str, Detector]:
         if name is None:

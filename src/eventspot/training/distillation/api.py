@@ -14,7 +14,7 @@ from eventspot.runtime.detector import Detector, as_document, load
 from eventspot.runtime.evaluation import Corpus
 from eventspot.text.scripts import language_code
 from eventspot.training.api import Note, Sources, check_run, labelled_corpus, listed, to_stderr
-from eventspot.training.corpus import hold_out, sentences_of
+from eventspot.training.corpus import HELD_OUT, hold_out, sentences_of
 from eventspot.training.distillation.cache import default_cache
 from eventspot.training.distillation.lessons import (
     held_out_places,
@@ -100,10 +100,11 @@ def distill(
     scored_on = "the dev set"
     if not held:
         labelled, held = hold_out(labelled, lang)
-        scored_on = "a tenth of the corpus, held out"
+        scored_on = HELD_OUT
     sentences = [sentence for document in labelled for sentence in sentences_of(document, lang)]
-    texts = new_sentences(texts, [*labelled, *held], lang)
-    made_up = new_sentences(make_variants(sentences, lang, variants), [*labelled, *held], lang)
+    known = [*sentences, *(part for document in held for part in sentences_of(document, lang))]
+    texts = new_sentences(texts, known, lang)
+    made_up = new_sentences(make_variants(sentences, lang, variants), known, lang)
 
     documents = [*labelled, *texts, *made_up]
     folder = Path(cache) if cache else default_cache()
