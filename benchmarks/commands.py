@@ -48,8 +48,7 @@ def main() -> None:
                 places = {"data": f"{folder}/{count}.jsonl", "out": f"{folder}/{name}{count}"}
                 places["text"] = " ".join(d.text for d in documents[: count // 100])
                 words = [w.format(model=arguments.model, **places) for w in _COMMANDS[name].split()]
-                seconds, megabytes = by_command([*EVENTSPOT, *words])
-                cells.append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
+                cells.append(by_command([*EVENTSPOT, *words]))
             row(name, *cells)
 
 

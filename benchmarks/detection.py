@@ -13,11 +13,10 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from measuring import EVENTSPOT, Cost, System, by_command, header, in_python, ours, row
+from measuring import CORES, EVENTSPOT, Cost, System, by_command, header, in_python, ours, row
 
 import eventspot
 
-CORES = len(os.sched_getaffinity(0))
 _SPACY_PROCESS = "import spacy, sys; spacy.load(sys.argv[1])"
 
 

@@ -76,9 +76,12 @@ def main() -> None:
     header(arguments.model, "Characters", *arguments.only)
     lang = eventspot.load(arguments.model).lang
     for name, texts in shapes(corpus, lang, arguments.scale).items():
-        costs = (INTERFACES[interface](arguments.model, texts) for interface in arguments.only)
-        cells = (f"{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB" for cost in costs)
-        row(name, f"{sum(map(len, texts)):,}", *cells)
+        # Ray shares out texts, so it has nothing to offer a single one.
+        costs = (
+            INTERFACES[way](arguments.model, texts) if way != "ray" or len(texts) > 1 else ""
+            for way in arguments.only
+        )
+        row(name, f"{sum(map(len, texts)):,}", *costs)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the benchmarks share: timing in a fresh process, peak memory, and Markdown rows."""
 
 import multiprocessing
+import os
 import re
 import subprocess
 import sys
@@ -11,17 +12,22 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import psutil
 
+CORES = len(os.sched_getaffinity(0))
 EVENTSPOT = [sys.executable, "-m", "eventspot"]
+_Result = TypeVar("_Result")
 System = Callable[[list[str]], Iterable[object]]
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
 
 
 def header(*columns: str) -> None:
@@ -80,10 +86,14 @@ def _timed(open_system: Callable[[str], System], name: str, groups: list[list[st
     return Cost(time.perf_counter() - began, peak_megabytes())
 
 
+def in_fresh_process(function: Callable[..., _Result], *arguments: object) -> _Result:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def in_python(open_system: Callable[[str], System], name: str, groups: list[list[str]]) -> Cost:
     """One call for each group of texts, in a fresh process that has the system loaded."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_timed, open_system, name, groups).result()
+    return in_fresh_process(_timed, open_system, name, groups)
 
 
 def cycled(texts: Sequence[str], characters: int) -> list[str]:

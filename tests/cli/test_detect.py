@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import eventspot
 from eventspot import Event, InputError
-from eventspot.cli import display
+from eventspot.cli import display, progress
 from eventspot.cli.main import app
 from eventspot.runtime import job
 
@@ -124,7 +124,7 @@ def test_a_terminal_gets_highlighted_text_that_cannot_control_it(monkeypatch):
 
 
 def test_progress_goes_to_standard_error(monkeypatch):
-    monkeypatch.setattr(display, "_LOG_SECONDS", 0)
+    monkeypatch.setattr(progress, "_LOG_SECONDS", 0)
     Path("a.txt").write_text(TEXT, encoding="utf-8")
     assert re.search(r"1 documents read.*100% of the input", run("a.txt").stderr)
 

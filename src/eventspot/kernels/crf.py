@@ -6,7 +6,7 @@ continuing tag is only ever reached from its own label, so an illegal sequence h
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -101,7 +101,7 @@ def _exp(x: float) -> float:
 
 
 @kernel
-def _highest(scores: Floats) -> np.float32:
+def _highest(scores: Floats) -> Any:
     """Compared as integers, because a maximum of floats does not vectorise."""
     top = np.int32(-(2**31))
     for n in range(len(scores)):
