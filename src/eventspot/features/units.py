@@ -1,6 +1,8 @@
 """Cuts passages into the units that a model tags: characters or words."""
 
+import sys
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -25,25 +27,31 @@ class Units(NamedTuple):
     spelling_of: Ints
 
 
-class _CharacterForms(dict[int, int]):
-    """A `str.translate` table to lookup forms. What takes no part in a word becomes a space."""
-
-    def __missing__(self, code: int) -> int:
-        form = lookup_form(chr(code)) or " "
-        self[code] = ord(form) if len(form) == 1 else code
-        return self[code]
-
-
-_CHARACTER_FORMS = _CharacterForms()
+# By code point, and 0 until first met. An array is several times as fast as `str.translate`.
+_CHARACTER_FORMS = np.zeros(sys.maxunicode + 1, np.int32)
 
 
 def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
+@cache
+def _character_form(character: str) -> str:
+    """What takes no part in a word becomes a space."""
+    form = lookup_form(character) or " "
+    return form if len(form) == 1 else character
+
+
+def _character_forms(text: str) -> Ints:
+    codes = code_points(text)
+    for code in set(codes[_CHARACTER_FORMS.take(codes) == 0].tolist()):
+        _CHARACTER_FORMS[code] = ord(_character_form(chr(code)))
+    return _CHARACTER_FORMS.take(codes)
+
+
 def cut_characters(passages: Sequence[Passage]) -> Units:
     """White space is skipped, so a line wrap cannot hide a trigger."""
-    codes = code_points("".join([passage.text for passage in passages]).translate(_CHARACTER_FORMS))
+    codes = _character_forms("".join([passage.text for passage in passages]))
     edges = bounds_of([len(passage.text) for passage in passages])
     kept = np.flatnonzero(codes != ord(" ")).astype(np.int32)
     bounds = np.searchsorted(kept, edges).astype(np.int32)
@@ -87,7 +95,7 @@ def word_form(spelling: str, lang: str) -> str:
 def entry_form(folded: str, unit: Unit, lang: str) -> str:
     """A lexicon entry as the lattice matches it. Spaces stand between its words."""
     if unit == "character":
-        return folded.translate(_CHARACTER_FORMS).replace(" ", "")
+        return "".join(map(_character_form, folded)).replace(" ", "")
     return " ".join(
         [word_form(folded[start:end], lang) for start, end in split_words(folded, lang)]
     )

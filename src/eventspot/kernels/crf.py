@@ -15,6 +15,7 @@ from eventspot.kernels.jit import Doubles, Floats, Ints, kernel
 # Two triggers side by side are the only quadratic term. A pair this unlikely is scored without its
 # surplus, as if the one closed and the other opened independently, which takes linear time.
 _NEGLIGIBLE_IN_DETECTION, _NEGLIGIBLE_IN_TRAINING = 1e-6, 1e-5
+_DRIFT = 0.01  # far more than the marginals of a unit can then miss 1 by
 _RARE_TAG = 1e-4  # training does not count the triggers that follow it
 _LOWEST_SCORE = -200.0
 
@@ -120,9 +121,8 @@ def _forward_backward(
     pairs, to_outside, closing, opening, surplus, surplus_t, enter, stay = factors
     length, tags = emissions.shape
     labels = tags // 2
-    # Loops over these views start at 0, without which they would not vectorise.
-    alpha_b, alpha_i = alpha[:, 1:], alpha[:, labels + 1 :]
-    beta_b, beta_i, emit_i = beta[:, 1:], beta[:, labels + 1 :], emit[:, labels + 1 :]
+    # Unsigned, since a loop that must allow for negative indexes does not vectorise.
+    one, count = np.uint64(1), np.uint64(labels)
     log_z = 0.0
     for t in range(length):
         top = _highest(emissions[t])
@@ -146,8 +146,9 @@ def _forward_backward(
                 if source * begins > negligible:
                     for j in range(labels + 1):
                         alpha[t, j] += source * surplus[i, j]
-            for n in range(labels):
-                alpha_i[t, n] = alpha_b[t - 1, n] * enter[n] + alpha_i[t - 1, n] * stay[n]
+            for n in range(count):
+                first, later = one + n, one + count + n
+                alpha[t, later] = alpha[t - 1, first] * enter[n] + alpha[t - 1, later] * stay[n]
         scale = 0.0
         for j in range(tags):
             scale += alpha[t, j] * emit[t, j]
@@ -171,15 +172,17 @@ def _forward_backward(
             beta[t - 1, i] = to_outside[i] * outside + closing[i] * opened
         beta[t - 1, 0] = onward
         inside = 1 - alpha[t - 1, 0]
-        for j in range(1, labels + 1 if inside > negligible else 0):
+        begins = onward - pairs[0, 0] * outside
+        for j in range(1, labels + 1 if begins * inside > negligible * onward else 0):
             target = emit[t, j] * beta[t, j]
             if target * inside > negligible * onward:
                 for i in range(tags):
                     beta[t - 1, i] += target * surplus_t[j, i]
-        for n in range(labels):
-            beta_b[t - 1, n] += enter[n] * emit_i[t, n] * beta_i[t, n]
-        for n in range(labels):
-            beta_i[t - 1, n] += stay[n] * emit_i[t, n] * beta_i[t, n]
+        for n in range(count):
+            first, later = one + n, one + count + n
+            going_on = emit[t, later] * beta[t, later]
+            beta[t - 1, first] += enter[n] * going_on
+            beta[t - 1, later] += stay[n] * going_on
     return log_z + math.log(scale)
 
 
@@ -255,6 +258,8 @@ def _spans(
         own = emissions[offset : offset + length]
         _forward_backward(own, factors, tables, _NEGLIGIBLE_IN_DETECTION)
         for first in range(length):
+            if 1 - alpha[first, 0] * beta[first, 0] < threshold - _DRIFT:
+                continue
             still_open = 0.0
             for label in range(labels):
                 reaching[label] = alpha[first, 1 + label]
