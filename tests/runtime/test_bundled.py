@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -127,3 +128,12 @@ eventspot.train([], output={str(tmp_path)!r})
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "Training needs the [train] extra" in result.stderr.splitlines()[-1]
+
+
+def test_detection_leaves_nothing_in_the_home_folder(tmp_path):
+    """ONNX Runtime's telemetry would leave an id there."""
+    dropped = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI")
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    command = [sys.executable, "-m", "eventspot", "detect", "--model", "en-general", "--text", "Go"]
+    subprocess.run(command, env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())

@@ -2,11 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from eventspot.features.batch import Batch
 from eventspot.features.featurizer import Featurizer
@@ -15,33 +12,9 @@ from eventspot.kernels.lattice import Scan, Weights
 from eventspot.kernels.matmul import aligned
 from eventspot.lexicon.arrays import Arrays
 from eventspot.runtime.folder import ModelFolder
+from eventspot.runtime.graph import Graph, Graphs
 
 Scorer = Callable[[Batch], Floats]
-Graphs = Callable[[str], tuple[bytes, list[str]]]  # by prefix, with the names of its weights
-
-
-class Graph:
-    """An exported part of a network. It runs on the calling thread."""
-
-    def __init__(self, graphs: Graphs, weights: Arrays, prefix: str = "") -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        options.log_severity_level = 4
-        graph, names = graphs(prefix)
-        self._weights = [
-            onnxruntime.OrtValue.ortvalue_from_numpy(weights[prefix + n]) for n in names
-        ]
-        options.add_external_initializers(names, self._weights)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        self._inputs = [value.name for value in self._session.get_inputs()]
-
-    def __call__(self, batch: Batch, **given: Any) -> Floats:
-        feed = {
-            name: given[name] if name in given else attrgetter(name)(batch) for name in self._inputs
-        }
-        return self._session.run(None, feed)[0]
 
 
 class LatticeScorer:
