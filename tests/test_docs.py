@@ -35,7 +35,7 @@ def test_the_first_command_prints_the_record_shown():
     [
         ("README.md", "逮捕 Arrest 2 4"),
         ("docs/spacy.md", "attacked Attack"),
-        ("docs/python.md", "5 7 收购"),
+        ("docs/python.md", "3 5 收购 收购"),
         ("docs/explain.md", "收购"),
     ],
 )

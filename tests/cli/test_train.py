@@ -49,3 +49,23 @@ def test_models_lists_what_ships():
         "zh-general": 168,
     }
     assert "zh-finance" in run("models").stdout
+
+
+def test_a_folder_with_a_test_split_is_not_learned_whole(tmp_path, make_corpus):
+    (corpus := tmp_path / "corpus").mkdir()
+    for name in ("train.jsonl", "Test.jsonl"):
+        eventspot.write(make_corpus("en"), corpus / name)
+    with pytest.raises(eventspot.InputError, match=r"several splits: Test\.jsonl, train"):
+        run("train", corpus, "-o", tmp_path / "m")
+    with pytest.raises(eventspot.InputError, match="several splits"):
+        eventspot.train(corpus, output=tmp_path / "m")
+
+
+def test_a_dev_set_in_another_script_is_refused(tmp_path, train, make_corpus):
+    eventspot.write(make_corpus("zh"), tmp_path / "dev.jsonl")
+    with pytest.raises(eventspot.InputError, match="dev is in Han"):
+        train("--dev", tmp_path / "dev.jsonl")
+
+
+def test_the_version_is_shown():
+    assert run("--version").stdout == f"eventspot {eventspot.__version__}\n"

@@ -191,3 +191,15 @@ def test_as_documents_checks_what_is_in_memory(save):
     assert list(formats.as_documents(save("a.jsonl", GOOD))) == [DOCUMENT]
     with pytest.raises(InputError, match=r"record 2.*'收购' is given at 0-2"):
         list(formats.as_documents([GOOD, Document(TEXT, [Event(0, 2, "收购", "x")])]))
+
+
+def test_files_that_differ_only_in_their_ending_keep_it_in_their_ids(save, read):
+    paths = [save(name, TEXT) for name in ("a.txt", "a.md", "b.txt")]
+    assert [document.id for document in read(paths)] == ["a.txt", "a.md", "b"]
+
+
+def test_an_events_other_keys_are_not_dropped_in_silence(save):
+    notes, record = [], GOOD | {"events": [BUY | {"arguments": []}]}
+    path = save("a.jsonl", json.dumps(record))
+    assert list(formats.read(path, on_note=notes.append)) == [DOCUMENT]
+    assert notes == ["a.jsonl: records whose events have other keys, which are not read: 1"]

@@ -124,3 +124,8 @@ def test_pruning_keeps_the_sense_nearest_to_the_word():
     pruned = unlikely_senses(lexicon, vectors, sememe_table(lexicon, vectors), 1)
     lattice = Matcher(lexicon, pruned, "word", "en")(cut_words([Passage("bank", 0, (0, 4))], "en"))
     assert [lexicon.sememes_of(sense) for sense in lattice.senses] == [("money",)]
+
+
+def test_a_spacy_model_that_is_not_installed_is_not_sought_on_the_hub():
+    with pytest.raises(InputError, match="spacy download xx_core_news_md"):
+        read_table("xx_core_news_md")

@@ -79,6 +79,7 @@ async def test_detect_gives_the_librarys_records(client, detectors):
         (b"[" * 100_000, 422, "body"),
         (b"{}", 422, "texts"),
         (b'{"text": "a"}', 422, "text"),
+        (b'\xef\xbb\xbf{"texts": 1}', 422, "texts"),
         (b'{"texts": "a"}', 422, "texts"),
         (b'{"texts": ["a", 3]}', 422, "texts[1]"),
         (b'{"texts": ["a", {"id": 1}]}', 422, "texts[1].text"),

@@ -86,14 +86,17 @@ def detect(
 def _documents(
     files: list[Path] | None, text: str | None, reading: Reading, *, progress: bool
 ) -> Iterable[Document]:
-    from eventspot.formats.reading import require_text
+    from eventspot.formats.reading import require_paths, require_text
 
     if text is None:
         if not files and sys.stdin.isatty():
             raise InputError("nothing to read. Give files, pass --text TEXT, or pipe text in.")
-        return map(
-            require_text, reading.read(files or [DASH], progress=progress, ignore_events=True)
-        )
+        try:
+            require_paths(files or ())
+        except InputError as error:
+            raise InputError(f"{error} To give a text itself, use --text.") from None
+        documents = reading.read(files or [DASH], progress=progress, ignore_events=True)
+        return map(require_text, documents)
     if files:
         raise InputError("give either files or --text, not both. Quote a text that has spaces.")
     if re.search("[\ud800-\udfff]", text):

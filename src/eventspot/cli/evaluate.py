@@ -60,7 +60,7 @@ def evaluate(
 
     scorer_named(scorer)
     if (model is None) == (predictions is None):
-        raise InputError("Give either --model or --predictions, and not both.")
+        raise InputError("Give either --model or --predictions: exactly one of the two.")
     if baseline and baseline_model:
         raise InputError("Give either --baseline or --baseline-model, and not both.")
     if train_ids and not train:

@@ -1,6 +1,5 @@
 """`eventspot inspect`: what a corpus holds, and what is wrong with it."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,16 +19,6 @@ from eventspot.document import InputError
 
 if TYPE_CHECKING:
     from eventspot.scoring.corpus.split import Finding
-
-_SPLIT_ORDER = {
-    "train": 0,
-    "training": 0,
-    "dev": 1,
-    "val": 1,
-    "valid": 1,
-    "validation": 1,
-    "test": 2,
-}
 
 
 @reads_corpora
@@ -56,6 +45,7 @@ def inspect(
     lang: AnalysisLanguage = None,
 ) -> None:
     """Count a corpus's events, and find rare types, faults and leaks between splits."""
+    from eventspot.formats.splits import by_split_name
     from eventspot.runtime.evaluation import bundled_senses
     from eventspot.scoring import corpus
     from eventspot.scoring.corpus.tables import inspection_tables
@@ -65,11 +55,13 @@ def inspect(
     if split_ids:
         splits = {
             name: reading.read(corpora[0], labelled=True, ids=ids)
-            for name, ids in _named(split_ids).items()
+            for name, ids in by_split_name(split_ids).items()
         }
     else:
         paths = corpora if len(corpora) > 1 or reading.ids else _splits_in(corpora[0])
-        splits = {name: reading.read(path, labelled=True) for name, path in _named(paths).items()}
+        splits = {
+            name: reading.read(path, labelled=True) for name, path in by_split_name(paths).items()
+        }
     inspection = corpus.inspect(splits, lang=lang, senses_for=bundled_senses, rare_below=rare)
     if json:
         print_json(inspection.to_dict())
@@ -80,34 +72,15 @@ def inspect(
 
 def _splits_in(corpus: Path) -> list[Path]:
     """A folder's train, dev and test, or else the corpus as one split."""
-    entries = sorted(corpus.iterdir()) if corpus.is_dir() else []
-    splits = [entry for entry in entries if _stem(entry).lower() in _SPLIT_ORDER]
-    if len(splits) < 2 or len({_stem(entry) for entry in splits}) < len(splits):
-        return [corpus]
-    if unread := [e.name for e in entries if e not in splits and not e.name.startswith(".")]:
-        from eventspot.formats.selection import listing
+    from eventspot.formats.selection import listing
+    from eventspot.formats.splits import splits_in
 
+    if not (splits := splits_in(corpus)):
+        return [corpus]
+    others = [e for e in sorted(corpus.iterdir()) if e not in splits]
+    if unread := [e.name for e in others if not e.name.startswith(".")]:
         note(f"{corpus}: not read, since only train, dev and test are splits: {listing(unread)}")
     return splits
-
-
-def _stem(path: Path) -> str:
-    from eventspot.formats.catalog import split_name
-
-    return split_name(path.resolve() if path.is_dir() else path)[0]
-
-
-def _named(paths: list[Path]) -> dict[str, Path]:
-    """Training data comes first, however a shell ordered the names."""
-
-    def order(path: Path) -> int:
-        words = re.findall("[a-z]+", path.name.lower())
-        return next((_SPLIT_ORDER[word] for word in words if word in _SPLIT_ORDER), 1)
-
-    if len(set(paths)) < len(paths):
-        raise InputError("A split is named twice. Name each once.")
-    name = _stem if len(set(map(_stem, paths))) == len(paths) else str
-    return {name(path): path for path in sorted(paths, key=order)}
 
 
 def _print_findings(findings: list["Finding"], examples: int) -> None:

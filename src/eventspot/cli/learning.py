@@ -55,6 +55,11 @@ class Learning:
     def read_splits(
         self, reading: Reading, corpus: Path | None
     ) -> tuple[Iterable[Document] | None, list[Document] | None]:
+        from eventspot.formats.splits import require_one_split
+
+        for path, ids in ((corpus, reading.ids), (self.dev, self.dev_ids)):
+            if path and not ids:
+                require_one_split(path)
         documents = reading.read(corpus, labelled=True) if corpus else None
         if not (self.dev or self.dev_ids):
             return documents, None
@@ -63,8 +68,8 @@ class Learning:
         gold = None if self.dev else reading.tlnn_gold
         held_out = list(reading.read(source, labelled=True, ids=self.dev_ids, gold=gold))
         if documents is not None and not self.dev:
-            ids = {document.id for document in held_out}
-            return (document for document in documents if document.id not in ids), held_out
+            taken = {document.id for document in held_out}
+            return (document for document in documents if document.id not in taken), held_out
         return documents, held_out
 
     def keywords(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ def command(corpus: Path, reading: Reading, seed: int = 0) -> None:
 """
 
 import functools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -94,6 +95,10 @@ class Reading:
         named = self.types and "," not in self.types and Path(self.types).is_file()
         return Path(str(self.types)) if named else None
 
+    @property
+    def type_names(self) -> list[str]:
+        return [name.strip() for name in re.split("[,，]", self.types or "") if name.strip()]
+
     def read(
         self,
         path: Path | Sequence[Path],
@@ -107,12 +112,11 @@ class Reading:
         from eventspot.formats.source import Meter
 
         meter = Meter()
-        types = self.types and [name.strip() for name in self.types.split(",") if name.strip()]
         options: dict[str, Any] = {
             "format": self.format,
             "encoding": self.encoding,
             "ids": self.ids,
-            "types": self.types_file or types or None,
+            "types": self.types_file or self.type_names or None,
             "lines": self.lines,
             "text_column": self.text_column,
             "texts": self.texts,
@@ -162,7 +166,8 @@ class Reading:
         if self.rejects.resolve() in [path.resolve() for path in paths]:
             raise InputError(f"{self.rejects} is named twice. Give --rejects a file of its own.")
         if self.rejects.is_file() and not arguments.get("overwrite"):
-            raise InputError(f"{self.rejects} exists. Remove it, or give --rejects another name.")
+            remedy = "Pass --overwrite" if "overwrite" in arguments else "Remove it"
+            raise InputError(f"{self.rejects} exists. {remedy}, or give --rejects another name.")
         check_output(self.rejects, overwrite=True, inputs=[*paths, *self.side_files])
 
 

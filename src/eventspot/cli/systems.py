@@ -73,7 +73,7 @@ class Systems:
     def _listed_types(self) -> list[str]:
         if file := self.reading.types_file:
             return file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-        return str(self.reading.types).split(",")
+        return self.reading.type_names
 
     def _note_unknown_types(self, model: str, known: list[str]) -> None:
         key = scorer_named(self.scorer).type_key

@@ -60,6 +60,7 @@ def _claims(source: Source) -> Iterator[tuple[str, Claim]]:
         yield from others
     elif triggers or (others and _corpus_has_events(source)):
         source.remark("spans on no E line, taken as entities (--types keeps some)", len(others))
+        source.remark("documents with only such spans, and so no events", not triggers)
     else:
         source.remark(
             "spans all taken as events, as no file has E lines (see --types)", len(others)

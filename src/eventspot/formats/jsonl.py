@@ -1,5 +1,7 @@
 """The project's own record: `text`, and optionally `id`, `events`, `sentences` and `tokens`."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from eventspot.document import Document, InputError, Span
@@ -10,6 +12,7 @@ from eventspot.formats.source import Source
 from eventspot.formats.triggers import Claim
 
 _OWN_KEYS = ("id", "text", "events", "sentences", "tokens")
+_EVENT_KEYS = frozenset(Claim.__struct_fields__)
 
 
 class _Body(msgspec.Struct, gc=False):
@@ -34,7 +37,13 @@ def parse(record: Record, source: Source) -> Parsed:
         _check_spans("tokens", body.tokens, text)
     extra = other_keys(record, (key, "id", "events", "sentences", "tokens"))
     document = Document(text, [], body.id, body.sentences, body.tokens, extra)
-    return document, None if record.get("events") is None else labels(record, "events", Claim)
+    return document, None if record.get("events") is None else _claims(record, source)
+
+
+def _claims(record: Record, source: Source) -> Iterator[Claim]:
+    yield from labels(record, "events", Claim)
+    if not all(map(_EVENT_KEYS.issuperset, record["events"])):
+        source.remark("records whose events have other keys, which are not read")
 
 
 def _check_spans(name: str, spans: list[Span] | None, text: str) -> None:

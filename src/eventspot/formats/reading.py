@@ -1,6 +1,7 @@
 """From files, folders and pipes to checked documents."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -164,10 +165,7 @@ def read_files(
     root = Path(os.path.commonpath(folders)) if folders else Path()
     sizes = [path.stat().st_size if path.is_file() else 0 for path in context.files]
     context.meter.total = sum(sizes) if all(map(Path.is_file, context.files)) else 0
-    for path, size in zip(context.files, sizes, strict=True):
-        name = (path.absolute().parent.relative_to(root) if path != STDIN else path).as_posix()
-        stem = split_name(path)[0]
-        id = None if path == STDIN else stem if name == "." else f"{name}/{stem}"
+    for path, size, id in zip(context.files, sizes, _ids_of(context.files, root), strict=True):
         source = Source(path, context, id)
         context.meter.next_file(size)
         try:
@@ -181,6 +179,18 @@ def read_files(
         note(f"{corpus}: {remark}: {count:,}")
     if absent := context.selection.check_all_found(corpus):
         note(f"{corpus}: listed types that never occur: {listing(absent)}")
+
+
+def _ids_of(files: list[Path], root: Path) -> Iterator[str | None]:
+    """A file's path below the root, less its ending unless only that tells it from another."""
+    bare = {path: path.absolute().parent / split_name(path)[0] for path in files if path != STDIN}
+    sharing = Counter(bare.values())
+    for path in files:
+        if path == STDIN:
+            yield None
+        else:
+            named = bare[path] if sharing[bare[path]] == 1 else path.absolute()
+            yield named.relative_to(root).as_posix()
 
 
 def _read_file(source: Source, format: str | None) -> Iterator[Document]:

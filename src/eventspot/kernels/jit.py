@@ -20,13 +20,18 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 class _Announcer(event.Listener):
     """Says once why the run pauses. A kernel that comes from the cache raises no such event."""
 
-    said = False
+    said, can_keep = False, True
 
     def on_start(self, compiling: Any) -> None:
         if not self.said and compiling.data["dispatcher"].__module__.startswith("eventspot."):
             self.said = True
+            when = (
+                "the first time."
+                if self.can_keep
+                else "on every run, until NUMBA_CACHE_DIR names a folder that can be written."
+            )
             logging.getLogger("eventspot").info(
-                "Compiling for this CPU, which takes a few seconds the first time."
+                f"Compiling for this CPU, which takes a few seconds {when}"
             )
 
     def on_end(self, compiling: Any) -> None:
@@ -43,5 +48,5 @@ def kernel(function: _Function) -> _Function:
     try:
         compiled.enable_caching()
     except RuntimeError:  # no writable folder anywhere, so each process compiles for itself
-        return compiled
+        _Announcer.can_keep = False
     return compiled

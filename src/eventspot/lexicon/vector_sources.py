@@ -4,6 +4,7 @@ import gzip
 import importlib.util
 import io
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,8 @@ from eventspot.lexicon.hugging_face import load_encoder
 from eventspot.lexicon.vectors import CONTINUATION, Table
 
 _FILE_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".emb", ".zip")
+_SPACY_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
+_READING_SPACY = "Reading a spaCy model"
 _KINDS = "a word2vec, GloVe or fastText .vec file, a spaCy model, or a Hugging Face encoder"
 
 
@@ -27,6 +30,10 @@ def read_table(source: str | Path) -> Table:
         return _read_spacy(source)
     if (isinstance(source, Path) and not path.is_dir()) or path.suffix in _FILE_SUFFIXES:
         raise InputError(f"{source}: no such file. Vectors come from {_KINDS}.")
+    if _SPACY_NAME.fullmatch(str(source)) and not path.is_dir():
+        if not importlib.util.find_spec("spacy"):
+            raise MissingExtraError(_READING_SPACY, "spacy")
+        raise InputError(f"{source} is not installed. Run: python -m spacy download {source}")
     return _read_encoder(str(source))
 
 
@@ -134,7 +141,7 @@ def _read_spacy(source: str | Path) -> Table:
     try:
         import spacy
     except ImportError:
-        raise MissingExtraError("Reading a spaCy model", "spacy") from None
+        raise MissingExtraError(_READING_SPACY, "spacy") from None
     folder = Path(source)
     if not folder.is_dir():
         package = spacy.util.get_package_path(str(source))
@@ -149,7 +156,7 @@ def _read_spacy(source: str | Path) -> Table:
 
 def _read_encoder(name: str) -> Table:
     """The encoder's input table. A word's vector is then the mean of its pieces."""
-    purpose = f"{name} is no file or spaCy model here. Reading a Hugging Face encoder"
+    purpose = f"{name} is no file, folder or spaCy model here. Reading a Hugging Face encoder"
     tokenizer, model = load_encoder(name, purpose=purpose, remedy=f"Vectors come from {_KINDS}.")
     description = json.loads(tokenizer.backend_tokenizer.to_str())["model"]
     continuing, ending = (

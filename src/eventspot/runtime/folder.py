@@ -55,6 +55,8 @@ def graph_part(prefix: str) -> str:
 class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        if path.is_file():
+            raise ModelError(f"{path} is a file, and a model is a folder. Name the folder.")
         if not (path / MANIFEST).is_file():
             raise ModelError(
                 f"{path} is not a model: it has no {MANIFEST}. See `eventspot models`."

@@ -9,6 +9,7 @@ from typing import Any
 
 from eventspot.document import Document, InputError, MissingExtraError
 from eventspot.formats import as_documents
+from eventspot.formats.splits import require_one_split
 from eventspot.runtime.detector import Detector, load
 from eventspot.runtime.evaluation import Corpus, read_labelled
 from eventspot.runtime.parallel import thread_count
@@ -66,6 +67,8 @@ def train(
         on_note: Takes each line of progress. `None` for silence.
     """
     output = Path(output)
+    if (encoder or arch == "transformer") and not importlib.util.find_spec("transformers"):
+        raise MissingExtraError("Training a transformer", "transformers")
     threads = check_run(output, seed, threads, device, overwrite=overwrite, resume=resume)
     from eventspot.training.loop import fit
     from eventspot.training.plan import Request, plan
@@ -118,6 +121,8 @@ def check_run(
 
 def labelled_corpus(corpus: Corpus, role: str) -> list[Document]:
     name = corpus if isinstance(corpus, str | os.PathLike) else role
+    if isinstance(corpus, str | os.PathLike):
+        require_one_split(Path(corpus))
     documents = read_labelled(corpus, role)
     if not any(document.events for document in documents):
         raise InputError(f"There are no events in {name}. Training needs labelled triggers.")

@@ -175,7 +175,8 @@ def _try_int8(
     if holds := always or validation.merit >= standing.best_merit - _INT8_MAY_COST:
         saver.save(folder.read(WEIGHTS), standing.best_epoch, validation, int8=True)
     kept = "int8" if holds else "full precision"
-    say(f"In int8, dev F1 is {100 * validation.counts.f1:.1f}, so the model detects in {kept}.")
+    change = 100 * (validation.merit - standing.best_merit)
+    say(f"In int8, smoothed dev F1 moves by {change:+.1f}, so the model detects in {kept}.")
 
 
 def _finished(standing: Standing, settings: CommonSettings) -> bool:

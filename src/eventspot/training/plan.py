@@ -174,6 +174,12 @@ def _split(
             note(f"No dev set was given, so {len(dev):,} documents are held out.")
             return documents, dev, HELD_OUT
     elif request.dev is not documents:
+        own, other = (main_scripts(d.text for d in part) for part in (documents, request.dev))
+        if own and other and not set(own) & set(other):
+            raise InputError(
+                f"The corpus is in {own[0]} script, and dev is in {other[0]}. Give a --dev in the "
+                "corpus's language."
+            )
         return documents, request.dev, request.dev_name
     note(
         f"Too little to hold out (that takes {FEWEST_TO_SPLIT} triggers, in several texts), so the "

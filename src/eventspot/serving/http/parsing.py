@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ _RECORDS = Source(STDIN, Context(ignore_events=True))
 
 
 def parse(body: bytearray, shape: type[_Request]) -> _Request:
+    if body.startswith(BOM_UTF8):  # as a file saved on Windows has
+        del body[: len(BOM_UTF8)]
     try:
         return msgspec.json.decode(body, type=shape)
     except msgspec.ValidationError as error:
