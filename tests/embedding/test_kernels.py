@@ -4,8 +4,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eventspot.kernels.memory import blank_rows
 from eventspot.kernels.skipgram import BREAK, RARE, Sampling, learn_block
-from eventspot.kernels.skipgram_step import Inventory, Weights, blank_rows, new_scratch, step
+from eventspot.kernels.skipgram_step import Inventory, Weights, new_scratch, step
 from eventspot.lexicon.arrays import bounds_of
 
 # Word 1 has three senses, of which two share a sememe. Word 3 has a sense with no sememes.

@@ -1,7 +1,6 @@
 """`eventspot.compare`: from an experiment file to its tables."""
 
 import importlib.util
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from eventspot.document import InputError, MissingExtraError
 from eventspot.experiments.file import read_experiment, select
 from eventspot.experiments.workers import Workers
 from eventspot.runtime.parallel import thread_count
+from eventspot.training.api import Note, to_stderr
 
 if TYPE_CHECKING:
     from eventspot.experiments.results import Comparison
@@ -31,7 +31,7 @@ def compare(
     train: bool = True,
     speed: bool = True,
     retime: bool = False,
-    on_note: Callable[[str], None] | None = lambda message: print(message, file=sys.stderr),
+    on_note: Note | None = to_stderr,
 ) -> "Comparison":
     """Finishes an experiment's runs, times its systems, and writes its tables and plots.
 

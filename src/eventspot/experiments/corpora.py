@@ -1,7 +1,7 @@
 """Reads the splits of an experiment's corpora."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -13,9 +13,8 @@ from eventspot.experiments.schema import Corpus, Part, listed
 from eventspot.formats import read
 from eventspot.formats.selection import listing
 from eventspot.scoring.triggers import language_of
-from eventspot.training.api import labelled_corpus
+from eventspot.training.api import Note, labelled_corpus
 
-Note = Callable[[str], None]
 SPLITS = ("train", "dev", "test")
 
 

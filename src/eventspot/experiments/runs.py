@@ -11,10 +11,11 @@ from safetensors.numpy import save
 
 from eventspot import __version__
 from eventspot.document import InputError
-from eventspot.experiments.corpora import Data, Note, digest, read_corpus
+from eventspot.experiments.corpora import Data, digest, read_corpus
 from eventspot.experiments.file import Problems
 from eventspot.experiments.schema import Experiment, Names, Recipe, listed
 from eventspot.lexicon.vectors import Vectors
+from eventspot.training.api import Note
 from eventspot.training.plan import Request, resolved_settings
 from eventspot.training.start import DEFAULT, NONE, Source, read_entries, read_pretrained
 

@@ -7,7 +7,8 @@ import numpy as np
 from eventspot.kernels.jit import Floats, Ints
 from eventspot.kernels.lattice_backward import Scratch, scan_backward
 from eventspot.kernels.lattice_forward import Gates, Tape, scan_forward
-from eventspot.kernels.matmul import empty, product
+from eventspot.kernels.matmul import product
+from eventspot.kernels.memory import blank_rows, empty
 from eventspot.kernels.packing import Packed
 
 
@@ -21,12 +22,6 @@ class Weights(NamedTuple):
     state: Floats  # [hidden, 7 * hidden]
     sense_gate: Floats  # [hidden, hidden]
     merge_gate: Floats  # [hidden, hidden]
-
-
-def _zeros(rows: int, width: int) -> Floats:
-    array = empty(rows, width)
-    array.fill(0)
-    return array
 
 
 class Scan:
@@ -64,7 +59,7 @@ class Scan:
         )
         self._tape = Tape._make(
             [
-                *(_zeros(count, size) for count in (rows, rows, kept, kept)),
+                *(blank_rows(count, size) for count in (rows, rows, kept, kept)),
                 empty(kept, 7 * size),
                 *(empty(count, size) for count in (senses, senses, edges, edges)),
             ]
@@ -89,10 +84,12 @@ class Scan:
         """The gradients of the units, the senses and the weights. It uses the tape up."""
         weights, tape, gates, size = self._weights, self._tape, self._gates, self._size
         rows, senses, edges = self._largest_step()
-        d_gates = Gates(_zeros(*gates.units.shape), _zeros(*gates.senses.shape), gates.of_row)
+        d_gates = Gates(
+            blank_rows(*gates.units.shape), blank_rows(*gates.senses.shape), gates.of_row
+        )
         scratch = Scratch(
-            _zeros(rows, size),
-            _zeros(rows, size),
+            blank_rows(rows, size),
+            blank_rows(rows, size),
             empty(rows, 7 * size),
             empty(senses, size),
             empty(edges, size),

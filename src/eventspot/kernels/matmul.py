@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 
 from eventspot.kernels.jit import Floats, kernel
 from eventspot.kernels.lanes import LANES, VECTOR, broadcast
+from eventspot.kernels.memory import empty
 
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 # The most sums that fit in registers: 24 of AVX-512's 32, or 12 of AVX2's 16.
@@ -101,16 +102,3 @@ def product(a: Floats, b: Floats) -> Floats:
     out = empty(len(a), b.shape[1])
     matmul(out, a, np.ascontiguousarray(b), False)
     return out[:, :width]
-
-
-def empty(rows: int, width: int) -> Floats:
-    """An array that starts on a cache line, so that no vector straddles two."""
-    memory = np.empty(rows * width + LANES, np.float32)
-    skip = -memory.__array_interface__["data"][0] // 4 % LANES
-    return memory[skip : skip + rows * width].reshape(rows, width)
-
-
-def aligned(array: Floats) -> Floats:
-    copy = empty(1, array.size).reshape(array.shape)
-    copy[...] = array
-    return copy

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 
 from eventspot.kernels.jit import Doubles, Floats, Ints, kernel
 from eventspot.kernels.lanes import LANES, VECTOR, accumulate, load, sigmoid, store, zeros
+from eventspot.kernels.memory import blank_rows
 
 # Rows of the scratch matrix. The senses' sememe means follow them.
 _VECTOR, _GRADIENT, _NEARBY, _NEARBY_GRADIENT, _MEANINGS = range(5)
@@ -40,18 +41,6 @@ class Scratch(NamedTuple):
     rows: Floats
     errors: Floats  # one row, with a place for each target
     attention: Floats
-
-
-def whole_lanes(count: int) -> int:
-    return -(-count // LANES) * LANES
-
-
-def blank_rows(count: int, width: int) -> Floats:
-    """Zeros in which no lane straddles two cache lines."""
-    size = count * whole_lanes(width)
-    memory = np.zeros(size + LANES, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start + size].reshape(count, whole_lanes(width))
 
 
 def new_scratch(weights: Weights, inventory: Inventory, most_targets: int) -> Scratch:

@@ -9,7 +9,7 @@ from eventspot.features.batch import Batch
 from eventspot.features.featurizer import Featurizer
 from eventspot.kernels.jit import Floats, Ints
 from eventspot.kernels.lattice import Scan, Weights
-from eventspot.kernels.matmul import aligned
+from eventspot.kernels.memory import aligned
 from eventspot.lexicon.arrays import Arrays
 from eventspot.runtime.folder import ModelFolder
 from eventspot.runtime.graph import Graph, Graphs

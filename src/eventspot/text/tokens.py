@@ -16,6 +16,8 @@ _TOKEN = regex.compile(
 )
 _VISIBLE = regex.compile(r"[^\s\p{Cf}\p{Cc}\p{Variation_Selector}]")
 _HAN_GAP = regex.compile(r"(?<=\p{Han})[\s\p{Cf}]+(?=\p{Han})")
+# The segmenter takes hundreds of bytes a character, and no word goes past a full stop.
+_CHINESE_BLOCK = regex.compile(r"(?s).{1,10000}[^。]*")
 _FOLDING = Folding()
 
 
@@ -25,20 +27,21 @@ def word_spans(text: str, lang: str) -> list[Span]:
 
 def split_words(folded: str, lang: str) -> list[Span]:
     if lang == "zh":
-        return _split_chinese(folded)
+        blocks = _CHINESE_BLOCK.finditer(folded)
+        return [span for block in blocks for span in _split_chinese(block[0], block.start())]
     return [found.span() for found in _TOKEN.finditer(folded, concurrent=False)]
 
 
-def _split_chinese(folded: str) -> list[Span]:
+def _split_chinese(folded: str, at: int) -> list[Span]:
     import rjieba
 
     # A line wrap may fall inside a word, so the segmenter sees the text without such gaps.
     offsets: list[int] = []
     start = 0
     for gap in _HAN_GAP.finditer(folded):
-        offsets.extend(range(start, gap.start()))
+        offsets.extend(range(at + start, at + gap.start()))
         start = gap.end()
-    offsets.extend(range(start, len(folded)))
+    offsets.extend(range(at + start, at + len(folded)))
     return [
         (offsets[first], offsets[last - 1] + 1)
         for word, first, last in rjieba.tokenize(_HAN_GAP.sub("", folded))

@@ -2,9 +2,8 @@
 
 import importlib.util
 import os
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
@@ -24,7 +23,7 @@ from eventspot.lexicon.vectors import Vectors
 from eventspot.models.settings import CommonSettings
 from eventspot.runtime.parallel import thread_count
 from eventspot.text.scripts import UNSPACED_LANGUAGES, guess_language, language_code
-from eventspot.training.api import Sources, listed
+from eventspot.training.api import Note, Sources, listed, to_stderr
 from eventspot.training.embedding.cutting import Cutter
 from eventspot.training.embedding.folder import Embedding, is_embedding, write_folder
 from eventspot.training.embedding.learner import Learner
@@ -35,7 +34,6 @@ from eventspot.training.embedding.workers import cut_all
 from eventspot.training.start import blank_featurizer, overridden, read_entries, read_pretrained
 
 Texts = str | Path | Iterable[str | Path | Document | Mapping[str, Any]]
-Note = Callable[[str], None]
 
 BATCH_CHARACTERS = 100_000
 
@@ -51,7 +49,7 @@ def embed(
     seed: int = 0,
     overwrite: bool = False,
     threads: int | None = None,
-    on_note: Note | None = lambda message: print(message, file=sys.stderr),
+    on_note: Note | None = to_stderr,
 ) -> Embedding:
     """Learns vectors, and saves them in a folder that `train` takes as its `vectors`.
 

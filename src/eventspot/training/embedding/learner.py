@@ -6,8 +6,9 @@ import numpy as np
 
 from eventspot.document import InputError
 from eventspot.kernels.jit import Floats, Ints
+from eventspot.kernels.memory import blank_rows
 from eventspot.kernels.skipgram import Sampling, learn_block
-from eventspot.kernels.skipgram_step import Inventory, Weights, blank_rows
+from eventspot.kernels.skipgram_step import Inventory, Weights
 from eventspot.lexicon.arrays import bounds_of, runs
 from eventspot.lexicon.entries import Lexicon
 from eventspot.lexicon.senses import sememe_table
