@@ -1,8 +1,9 @@
 """What can be measured of a model that learned from teachers of another language.
 
-    python benchmarks/transfer.py MODEL TEXT... [--teacher M...] [--gold CORPUS] [--sample 200]
+    python benchmarks/transfer.py MODEL TEXT... [--teacher M... --seen TEXT...] [--gold CORPUS]
 
-TEXT is unseen in training, with a paragraph on each line.
+TEXT is unseen in training, with a paragraph on each line. The teachers' type for a word depends on
+their votes in all of the text, so `--seen` names what the model learned from.
 """
 
 import argparse
@@ -18,13 +19,15 @@ from eventspot.training.distillation.teachers import Teacher, consult, likely_ev
 _MOST_SENTENCES = 600
 
 
-def agreement(detector: Detector, sentences: list[Document], teachers: list[str]) -> None:
+def agreement(
+    detector: Detector, sentences: list[Document], seen: list[Document], teachers: list[str]
+) -> None:
     running = {"cache": default_cache(), "threads": detector.threads, "device": None, "note": str}
     panel = list(map(Teacher, teachers))
-    guesses, threshold = consult(panel, sentences, detector.featurizer, **running)
+    guesses, threshold = consult(panel, [*sentences, *seen], detector.featurizer, **running)
     labelled = [
         Document(sentence.text, likely_events(sentence.text, own, threshold))
-        for sentence, own in zip(sentences, guesses, strict=True)
+        for sentence, own in zip(sentences, guesses, strict=False)
     ]
     result = eventspot.evaluate(labelled, model=detector)
     print(f"On {len(labelled)} sentences: {result}, calibration {result.calibration_error:.3f}")
@@ -59,6 +62,7 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("texts", nargs="+")
     parser.add_argument("--teacher", nargs="+", help="to score agreement with")
+    parser.add_argument("--seen", nargs="+", default=[])
     parser.add_argument("--gold", help="a corpus in the language, with any types")
     parser.add_argument("--sample", type=int, help="print so many random predictions, to judge")
     arguments = parser.parse_args()
@@ -66,7 +70,8 @@ def main() -> None:
     sentences = new_sentences(eventspot.read(arguments.texts, lines=True), [], detector.lang)
     if arguments.teacher:
         few = random.Random(0).sample(sentences, min(len(sentences), _MOST_SENTENCES))
-        agreement(detector, few, arguments.teacher)
+        seen = new_sentences(eventspot.read(arguments.seen, lines=True), few, detector.lang)
+        agreement(detector, few, seen, arguments.teacher)
     if arguments.gold:
         on_gold(detector, arguments.gold)
     if arguments.sample:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from eventspot.training.distillation.api import distill
     from eventspot.training.embedding.api import embed
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Detector",
     "Document",

@@ -19,7 +19,7 @@ from eventspot.training.examples import Example, Guess
 from eventspot.training.targets import expectation, joined
 from eventspot.training.threads import in_lanes, pytorch_threads
 
-_MOST_LANES = 4
+_MOST_LANES = 2  # four cost small corpora half a point on dev
 _SORTED_BATCHES = 16  # batches are of like length within a pool this large, to cut padding
 _STEPS_PER_AVERAGE = 4
 _LONGEST_GRADIENT = 5.0
@@ -94,7 +94,7 @@ class Learner:
         return total / passages
 
     def _lanes(self, threads: int) -> int:
-        """Adam's momentum spans ten steps, so it hardly notices a gradient that is a few late."""
+        """Adam's momentum spans ten steps, so it hardly notices a gradient that is one late."""
         small = self.network.crf.transitions.is_cpu and not self._featurizer.encoder
         return min(threads, _MOST_LANES) if small and self._settings.optimizer == "adam" else 1
 
