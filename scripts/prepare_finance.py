@@ -2,8 +2,8 @@
 
     python scripts/prepare_finance.py fewfc-train.jsonl wikipedia.txt train.jsonl background.txt
 
-FewFC labels one kind of event in a sentence, and a model learns to overlook a second. So clauses,
-and whole sentences, of different kinds are joined, with the labels of both. FewFC also has almost no
+FewFC labels one kind of event in a sentence, and a model learns to overlook a second. So clauses
+of different kinds are joined into new sentences, with the labels of both. FewFC also has almost no
 event-free sentences. The background supplies them, above all those with a trigger word.
 Clauses are also buried in junk, or the model would take all that is not news for background.
 """
@@ -23,7 +23,7 @@ import eventspot
 from eventspot import Document, Event
 from eventspot.text.sentences import sentence_spans
 
-JOINED_CLAUSES, JOINED_SENTENCES, BURIED = 3000, 1500, 1600
+JOINED, BURIED = 3000, 1600
 EVERY = 8  # of the background's sentences with no such word, one in this many is kept
 COMMON, REPEATS = 15, 10  # a sentence with a trigger this common is repeated this often
 CLAUSE = re.compile(r"(?:[^,;。]|(?<=\d),(?=\d))+")
@@ -101,14 +101,7 @@ def main() -> None:
     sentences = background(arguments.text, documents)
     pool = [clause for document in documents for clause in clauses(document)]
     neutral = [sentence for sentence, count in Counter(sentences).items() if count == 1]
-    whole = [
-        Document(d.text[:-1], d.events) for d in documents if d.text.find("。") == len(d.text) - 1
-    ]
-    added = [
-        *islice(joined(pool), JOINED_CLAUSES),
-        *islice(joined(whole), JOINED_SENTENCES),
-        *buried(pool, neutral),
-    ]
+    added = [*islice(joined(pool), JOINED), *buried(pool, neutral)]
     eventspot.write([*documents, *added], arguments.corpus_output)
     Path(arguments.background_output).write_text("\n\n".join(sentences), encoding="utf-8")
 
