@@ -61,3 +61,17 @@ def test_links(page):
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
         ]
+
+
+def test_the_readme_trains_scores_and_serves_a_model(tmp_path, make_corpus):
+    for split in ("train", "dev", "test"):
+        eventspot.write(make_corpus("en"), tmp_path / f"{split}.jsonl")
+    _, *lines = blocks("README.md", "sh")[2].splitlines()
+    train, evaluate, serve = ([sys.executable, "-m", *shlex.split(line)] for line in lines)
+    subprocess.run([*train, "--set", "epochs=1"], cwd=tmp_path, check=True)
+    assert "classification" in subprocess.check_output(evaluate, cwd=tmp_path, text=True).lower()
+    assert "Attack" in (tmp_path / "report.html").read_text("utf-8")
+    with subprocess.Popen([*serve, "--port", "0"], cwd=tmp_path, stderr=subprocess.PIPE) as server:
+        serving = next((line for line in server.stderr if line.startswith(b"Serving")), b"")
+        server.terminate()
+    assert serving.startswith(b"Serving my-model, zh-general at http://127.0.0.1:")
