@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eventspot.features.units import Unit, Units
-from eventspot.kernels.jit import Ints, kernel
+from eventspot.kernels.jit import Indexes, Ints, kernel
 
 
 class Repeats(NamedTuple):
-    units: NDArray[np.int64]  # a filler, then each unit that its passage repeats
-    links: NDArray[np.int64]  # [units, 2] its previous and next mention in `units`, 0 for none
+    units: Indexes  # a filler, then each unit that its passage repeats
+    links: Indexes  # [units, 2] its previous and next mention in `units`, 0 for none
 
 
 def find_repeats(units: Units, unit: Unit) -> Repeats:
@@ -32,8 +31,8 @@ def _link(
     reach: int,
     latest: Ints,
     scratch: Ints,
-    repeated: NDArray[np.int64],
-    links: NDArray[np.int64],
+    repeated: Indexes,
+    links: Indexes,
 ) -> int:
     earlier, place = scratch[0], scratch[1]
     used = 1

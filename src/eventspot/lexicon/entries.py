@@ -1,6 +1,6 @@
 """A lexicon: words, the senses of each word, and the sememes of each sense."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -65,9 +65,6 @@ class Lexicon:
     def sememes_of(self, sense: int) -> Sense:
         ids = self.sememe_ids[self.sememe_bounds[sense] : self.sememe_bounds[sense + 1]]
         return tuple(self.sememes[sememe] for sememe in ids)
-
-    def respelled(self, spelling: Callable[[str], str]) -> Self:
-        return self.of((spelling(word), senses) for word, senses in self)
 
     def to_arrays(self) -> Arrays:
         return {
