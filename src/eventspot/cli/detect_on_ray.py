@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -96,11 +97,8 @@ def run_on_ray(
         bookmark, written = (job.bookmark, job.writer.written) if job else (Bookmark(), 0)
         results = ray_job.run(address, corpus, bookmark, shipped, order, threads)
         stack.enter_context(closing(results))
-        progress, before = stack.enter_context(closing(ProgressLine())), written
-        for result in results:
+        for result in results if to_screen else _with_progress(results):
             written += result.written
-            if progress.is_due() and not to_screen:
-                progress.show(written - before, result.share)
             if job:
                 _save(result, job, reading)
                 continue
@@ -109,9 +107,18 @@ def run_on_ray(
             for reject in result.rejects:
                 reading.reject(reject)
             result.raise_failure()
-        progress.close()
         if not written:
             report_nothing_read(rejected=bool(reading.rejected))
+
+
+def _with_progress(results: Iterable["Result"]) -> Iterator["Result"]:
+    count = 0
+    with closing(ProgressLine()) as line:
+        for result in results:
+            count += result.written
+            if line.is_due():
+                line.show(count, result.share)
+            yield result
 
 
 def _save(result: "Result", job: "Job", reading: Reading) -> None:

@@ -29,7 +29,6 @@ class ProgressLine:
 
     def close(self) -> None:
         if self._drawn:
-            self._drawn = False
             print("\x1b[K", end="", file=sys.stderr, flush=True)
 
 

@@ -120,8 +120,9 @@ def check_run(
 
 
 def labelled_corpus(corpus: Corpus, role: str) -> list[Document]:
-    name = corpus if isinstance(corpus, str | os.PathLike) else role
+    name = role
     if isinstance(corpus, str | os.PathLike):
+        name = os.fspath(corpus)
         require_one_split(Path(corpus))
     documents = read_labelled(corpus, role)
     if not any(document.events for document in documents):
